@@ -1,0 +1,19 @@
+//! Finds MCP servers, launches each as its client would, and proves launch, tools and one call apart.
+//!
+//! Data flows one way, and each stage has one type of [`model`] as its result:
+//!
+//! ```text
+//! files ─ clients ─▶ Registration ─ launch ─▶ LaunchPlan ─ probe ─▶ Evidence ─ diagnose ─▶ Verdict ─▶ history
+//! ```
+
+pub mod clients;
+pub mod diagnose;
+pub mod i18n;
+pub mod inspect;
+pub mod launch;
+pub mod machine;
+pub mod model;
+pub mod probe;
+pub mod process;
+pub mod recipes;
+pub mod redact;

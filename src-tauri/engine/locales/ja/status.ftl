@@ -1,0 +1,2 @@
+duration-ms = { $n } ms
+duration-s = { $n } 秒

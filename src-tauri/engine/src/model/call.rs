@@ -1,0 +1,95 @@
+//! The layer 3 call, and what is known of a server before it is probed.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
+use ts_rs::TS;
+
+/// How far a passing call reached.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize, TS, JsonSchema, Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Depth {
+    #[default]
+    Server,
+    Inner,
+    Upstream,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+#[derive(Serialize, Deserialize, TS, JsonSchema, Display, EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Cost {
+    #[default]
+    Free,
+    Remote,
+    Browser,
+    /// Never chosen for the user.
+    Model,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct CallStep {
+    pub tool: String,
+    pub arguments: serde_json::Value,
+    /// Text that the answer must contain. It overrides the catalogue of errors.
+    pub expect: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum CallOrigin {
+    /// Named by the user, now or in a saved check.
+    User,
+    Recipe(String),
+    Guess,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct CallPlan {
+    /// Made in order until one fails. The last of several always runs, for cleaning up.
+    pub steps: Vec<CallStep>,
+    pub origin: CallOrigin,
+    pub depth: Depth,
+    pub cost: Cost,
+    /// Error texts that mean the server is healthy, such as "No active debug session".
+    pub healthy_errors: Vec<String>,
+    /// Ordinary-looking answers that mean the program behind the server did not work.
+    pub hollow_answers: Vec<String>,
+}
+
+impl CallPlan {
+    pub fn new(steps: Vec<CallStep>, origin: CallOrigin) -> Self {
+        let (depth, cost) = Default::default();
+        Self { steps, origin, depth, cost, healthy_errors: Vec::new(), hollow_answers: Vec::new() }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum CallChoice {
+    Make(CallPlan),
+    /// `--no-call`, or the schedule says not yet.
+    NotWanted,
+    NoSafeCall,
+    /// A recipe has a call, at a cost that the user has not allowed.
+    NeedsPermission {
+        tool: String,
+        cost: Cost,
+    },
+    /// The call that the user chose names a tool that the server does not list.
+    ToolGone(String),
+}
+
+/// What a recipe knows of a server, apart from its call.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Traits {
+    pub recipe: Option<String>,
+    /// Starting it opens a browser, prompts or signs in, so it is probed only on request.
+    pub intrusive_launch: bool,
+    /// It holds a port, a lock or a browser profile, so two copies collide.
+    pub exclusive: bool,
+    /// Programs that its tools start. A missing one is a failure even without a call.
+    pub needs: Vec<String>,
+    /// Process names of the application that it lives in.
+    pub host_processes: Vec<String>,
+}

@@ -1,0 +1,151 @@
+//! What a probe saw: the result of the `probe` stage. It is raw, may hold secrets, and is never stored.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use super::CallChoice;
+use crate::launch::lookup::Unstartable;
+use crate::probe::HttpFault;
+
+#[derive(Debug, Clone)]
+pub struct Evidence {
+    pub at: DateTime<Utc>,
+    pub handshake: Result<Handshake, Breakdown>,
+    /// `None` when the handshake failed.
+    pub listing: Option<Result<Listing, Breakdown>>,
+    /// `None` when there was no list to choose from.
+    pub choice: Option<CallChoice>,
+    /// One for each step that was made.
+    pub calls: Vec<CallEvidence>,
+    /// The first lines on stdout that were no protocol message.
+    pub noise: Vec<String>,
+    /// The start and the end of stderr, decoded, in whole lines.
+    pub stderr: String,
+    pub transcript: Vec<TranscriptLine<String>>,
+    /// Layer 1 over HTTP, step by step.
+    pub steps: Vec<ConnectionStep>,
+    pub aftermath: Aftermath,
+}
+
+/// Why a request got no usable answer.
+#[derive(Debug, Clone)]
+pub enum Breakdown {
+    Unstartable(Unstartable),
+    /// The process ended, or closed its stdout.
+    Exited(Exit),
+    /// Trilight stopped waiting after this long.
+    Timeout(Duration),
+    Rpc(RpcError),
+    /// The answer is not what the protocol says; the text shows it.
+    Malformed(String),
+    /// The server speaks only these revisions, and the client none of them.
+    Revisions(Vec<String>),
+    /// The server frames messages with Content-Length.
+    ContentLengthFraming,
+    LimitExceeded(Bound),
+    Http(HttpFault),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Exit {
+    pub code: Option<i32>,
+    pub signal: Option<i32>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct RpcError {
+    pub code: i64,
+    pub message: String,
+    pub data: Option<Value>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Bound {
+    MessageSize,
+    Tools,
+    Pages,
+    /// Output that is no message.
+    Noise,
+}
+
+#[derive(Debug, Clone)]
+pub struct Handshake {
+    /// From the launch to the reply, less any detection that the client would not lose.
+    pub took: Duration,
+    pub revision: String,
+    pub server_name: Option<String>,
+    pub server_version: Option<String>,
+    pub capabilities: Value,
+}
+
+#[derive(Debug, Clone)]
+pub struct Listing {
+    /// From the launch to the end of the list.
+    pub ready: Duration,
+    /// Each as the server wrote it, valid or not.
+    pub tools: Vec<Value>,
+    pub bytes: usize,
+    /// It has resources or prompts. Asked only of a server with no tools.
+    pub offers_other: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct CallEvidence {
+    pub tool: String,
+    pub took: Duration,
+    /// The JSON-RPC result, with `isError` or without.
+    pub answer: Result<Value, Breakdown>,
+    /// What the server wrote to stderr during this call.
+    pub stderr: String,
+}
+
+/// What became of the server's processes.
+#[derive(Debug, Clone, Default)]
+pub struct Aftermath {
+    /// Names of the processes still running once the server had had time to exit.
+    pub left_behind: Vec<String>,
+    pub memory_bytes: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Channel {
+    Sent,
+    Received,
+    Stdout,
+    Stderr,
+    /// An HTTP status, an exit, a relaunch.
+    Event,
+}
+
+/// The body of a call's result is never part of a transcript.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
+pub struct TranscriptLine<Text> {
+    /// Since the launch.
+    pub ms: u32,
+    pub channel: Channel,
+    pub text: Text,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Stage {
+    NameLookup,
+    Connection,
+    Tls,
+    HttpStatus,
+    Handshake,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
+pub struct ConnectionStep {
+    pub stage: Stage,
+    pub ms: u32,
+    pub passed: bool,
+}

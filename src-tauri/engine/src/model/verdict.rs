@@ -1,0 +1,141 @@
+//! The three lights: the result of the `diagnose` stage, and its redacted, stored form.
+
+use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::Display;
+use ts_rs::TS;
+
+use super::{ConnectionStep, Cost, Depth, Finding, Limit, RawFinding, TranscriptLine};
+use crate::redact::Redacted;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema, Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Layer {
+    Launch,
+    Tools,
+    Call,
+}
+
+impl Layer {
+    pub const ALL: [Layer; 3] = [Layer::Launch, Layer::Tools, Layer::Call];
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, TS, JsonSchema, Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum State {
+    Pass,
+    Warn,
+    Fail,
+    Unproven,
+    #[default]
+    Skipped,
+}
+
+impl State {
+    /// Seen working, at risk or not.
+    pub fn works(self) -> bool {
+        matches!(self, State::Pass | State::Warn)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Light {
+    pub state: State,
+    /// When the layer was tried.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<DateTime<Utc>>,
+    /// How far a passing call reached.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<Depth>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Layers<T = Light> {
+    pub launch: T,
+    pub tools: T,
+    pub call: T,
+}
+
+impl<T> Layers<T> {
+    pub fn get(&self, layer: Layer) -> &T {
+        match layer {
+            Layer::Launch => &self.launch,
+            Layer::Tools => &self.tools,
+            Layer::Call => &self.call,
+        }
+    }
+
+    pub fn get_mut(&mut self, layer: Layer) -> &mut T {
+        match layer {
+            Layer::Launch => &mut self.launch,
+            Layer::Tools => &mut self.tools,
+            Layer::Call => &mut self.call,
+        }
+    }
+
+    pub fn from_fn(mut each: impl FnMut(Layer) -> T) -> Self {
+        Self { launch: each(Layer::Launch), tools: each(Layer::Tools), call: each(Layer::Call) }
+    }
+}
+
+impl Layers {
+    pub fn states(&self) -> [State; 3] {
+        Layer::ALL.map(|layer| self.get(layer).state)
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Diagnosis {
+    pub states: Layers<State>,
+    pub depth: Option<Depth>,
+    /// The plan's own findings included, since what a probe sees can make them graver.
+    pub findings: Vec<RawFinding>,
+}
+
+/// One probe's outcome, as it is stored and shown.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub at: DateTime<Utc>,
+    pub layers: Layers,
+    pub handshake_ms: Option<u32>,
+    pub ready_ms: Option<u32>,
+    pub cold_ms: Option<u32>,
+    pub limit: Limit,
+    pub protocol: Option<Redacted>,
+    pub called: Option<Redacted>,
+    pub findings: Vec<Finding>,
+    /// Kept for a server's latest probe only.
+    #[serde(skip)]
+    pub details: Details,
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(default)]
+pub struct Details {
+    pub tools: Vec<ToolSummary>,
+    pub tool_list_bytes: Option<u32>,
+    /// Since the previous probe that listed any.
+    pub tools_added: Vec<Redacted>,
+    pub tools_removed: Vec<Redacted>,
+    /// The name and version that the server gives itself.
+    pub server_info: Option<Redacted>,
+    pub recipe: Option<String>,
+    /// A recipe's call that waits for the user to allow its cost.
+    pub awaits_permission: Option<Cost>,
+    pub memory_kib: Option<u32>,
+    pub steps: Vec<ConnectionStep>,
+    pub transcript: Vec<TranscriptLine<Redacted>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
+pub struct ToolSummary {
+    pub name: Redacted,
+    pub description: Option<Redacted>,
+    pub read_only: Option<bool>,
+    pub open_world: Option<bool>,
+    /// JSON text.
+    pub input_schema: Option<Redacted>,
+}
