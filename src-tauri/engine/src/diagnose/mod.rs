@@ -1,5 +1,8 @@
 //! Decides the three lights and names the cause. Pure: it touches neither the machine nor the clock.
 
+pub mod listing;
+pub mod transport;
+
 use crate::inspect::Facts;
 use crate::model::{Diagnosis, Evidence, LaunchPlan, Registration, Traits};
 
