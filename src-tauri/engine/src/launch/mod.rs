@@ -1,6 +1,9 @@
 //! Turns a registration into the launch that its client would make.
 
 pub mod lookup;
+pub mod package;
+
+pub use package::cold_plan;
 
 use crate::machine::Machine;
 use crate::model::{LaunchPlan, Registration};
