@@ -1,0 +1,84 @@
+// The desktop's side of the tray and of notifications, on a private session bus.
+import dbus from "@particle/dbus-next";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { PNG } from "pngjs";
+import { until } from "./wait.js";
+
+const ICONS = join(import.meta.dirname, "../../../icons/tray");
+const WATCHER = "org.kde.StatusNotifierWatcher";
+const NOTIFICATIONS = "org.freedesktop.Notifications";
+const { Message, Variant } = dbus;
+
+export class Bus {
+  /** Every notification so far, as `{ title, body }`. */
+  notifications = [];
+  #item;
+  #bus;
+
+  static async join(address, { tray }) {
+    const self = new Bus();
+    self.#bus = dbus.sessionBus({ busAddress: address });
+    self.#bus.addMethodHandler((call) => self.#answer(call));
+    await self.#bus.requestName(NOTIFICATIONS);
+    if (tray) await self.#bus.requestName(WATCHER);
+    return self;
+  }
+
+  leave() {
+    this.#bus.disconnect();
+  }
+
+  #answer(call) {
+    const reply = (signature = "", ...body) => {
+      this.#bus.send(Message.newMethodReturn(call, signature, body));
+      return true;
+    };
+    const hosted = new Variant("b", true);
+    switch (call.member) {
+      case "RegisterStatusNotifierItem":
+        this.#item = { destination: call.sender, path: call.body[0] };
+        return reply();
+      case "Get":
+        return reply("v", hosted);
+      case "GetAll":
+        return reply("a{sv}", { IsStatusNotifierHostRegistered: hosted });
+      case "Notify":
+        return reply("u", this.notifications.push({ title: call.body[3], body: call.body[4] }));
+      default:
+        return false;
+    }
+  }
+
+  async #call(suffix, name, member, signature, ...body) {
+    const { destination, path } = await until("the tray icon", () => this.#item);
+    const message = new Message({ destination, path: path + suffix, interface: name, member, signature, body });
+    return (await this.#bus.call(message)).body;
+  }
+
+  /** The name of the picture in icons/tray that the tray shows. */
+  async icon() {
+    const properties = "org.freedesktop.DBus.Properties";
+    const [file] = await this.#call("", properties, "Get", "ss", "org.kde.StatusNotifierItem", "IconName");
+    const pixels = (file) => PNG.sync.read(readFileSync(file)).data;
+    const shown = pixels(file.value);
+    const names = readdirSync(ICONS).filter((name) => name.endsWith(".png"));
+    return names.find((name) => pixels(join(ICONS, name)).equals(shown))?.replace(".png", "");
+  }
+
+  async menu() {
+    const [, [, , items]] = await this.#call("/Menu", "com.canonical.dbusmenu", "GetLayout", "iias", 0, -1, []);
+    return items.map(({ value: [id, { label }] }) => ({ id, label: label?.value })).filter((item) => item.label);
+  }
+
+  item(label) {
+    return until(`${label} in the tray's menu`, async () => (await this.menu()).find((item) => label.test(item.label)));
+  }
+
+  async choose(label) {
+    await until(`a click on ${label}`, async () => {
+      const { id } = await this.item(label);
+      return this.#call("/Menu", "com.canonical.dbusmenu", "Event", "isvu", id, "clicked", new Variant("i", 0), 0);
+    });
+  }
+}
