@@ -30,6 +30,8 @@ pub struct Evidence {
     /// Layer 1 over HTTP, step by step.
     pub steps: Vec<ConnectionStep>,
     pub aftermath: Aftermath,
+    /// Header values that a helper printed. No plan shows them, so the redactor learns them here.
+    pub helper_headers: Vec<(String, String)>,
 }
 
 /// Why a request got no usable answer.
@@ -47,6 +49,10 @@ pub enum Breakdown {
     Revisions(Vec<String>),
     /// The server frames messages with Content-Length.
     ContentLengthFraming,
+    /// The reply was lost, because this text stood before it on the same line.
+    GluedReply(String),
+    /// The call wants something that only a person or a model can give.
+    NeedsInput,
     LimitExceeded(Bound),
     Http(HttpFault),
 }

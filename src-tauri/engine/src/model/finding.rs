@@ -53,6 +53,8 @@ pub enum Code {
     ColdStartSlow,
     ConnectionRefused,
     SignInRequired,
+    CredentialRejected,
+    HttpError,
     WrongTransport,
     NotMcp,
     ProtocolMismatch,
