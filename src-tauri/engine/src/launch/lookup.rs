@@ -1,7 +1,13 @@
 //! Finds the file that a command names, as the process that starts it would.
 
+mod unix;
+mod windows;
+
 use std::path::{Path, PathBuf};
 
+#[cfg(unix)]
+pub(crate) use self::unix::{explain_refusal, is_text};
+use crate::machine::Os;
 use crate::model::{Environment, SpawnStyle};
 
 /// Why a command cannot become a process.
@@ -24,12 +30,32 @@ pub enum Unstartable {
     Refused(String),
 }
 
-/// The operating system is `env`'s.
-pub fn find_program(
-    _command: &str,
-    _env: &Environment,
-    _cwd: &Path,
-    _style: SpawnStyle,
-) -> Result<PathBuf, Unstartable> {
-    todo!()
+/// The operating system is `env`'s. Under a shell, `command` may be a whole command line: its first word is found.
+pub fn find_program(command: &str, env: &Environment, cwd: &Path, style: SpawnStyle) -> Result<PathBuf, Unstartable> {
+    let find = |name: &str| match env.os() {
+        _ if name.is_empty() => Err(Unstartable::NotFound),
+        Os::Windows => windows::find(name, env, cwd, style),
+        Os::Linux | Os::MacOs => unix::find(name, env, cwd),
+    };
+    match find(command) {
+        Err(Unstartable::NotFound) if style == SpawnStyle::Shell => find(&first_word(command, env)),
+        found => found,
+    }
+}
+
+fn first_word(line: &str, env: &Environment) -> String {
+    let line = line.trim_start();
+    if env.os() == Os::Windows {
+        let word = match line.strip_prefix('"') {
+            Some(quoted) => quoted.split('"').next(),
+            None => line.split_whitespace().next(),
+        };
+        return word.unwrap_or_default().to_owned();
+    }
+    let is_assignment = |word: &str| word.split_once('=').is_some_and(|(name, _)| !name.contains('/'));
+    let word = shlex::Shlex::new(line).find(|word| !is_assignment(word) && word != "exec").unwrap_or_default();
+    match (["~/", "$HOME/", "${HOME}/"].iter().find_map(|home| word.strip_prefix(home)), env.get("HOME")) {
+        (Some(rest), Some(home)) => format!("{home}/{rest}"),
+        _ => word,
+    }
 }

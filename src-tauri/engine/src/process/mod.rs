@@ -1,11 +1,35 @@
 //! Starts a program so that its whole tree ends with it, even when Trilight is killed.
+//!
+//! On Unix a guardian process holds the tree, and on Windows a job object.
 
+mod activity;
+mod container;
+mod helper;
+mod running;
+#[cfg(all(test, unix))]
+mod tests;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncRead, AsyncWrite};
 
+pub use self::running::{application_is_running, copy_is_running};
+#[cfg(unix)]
+use self::unix as system;
+#[cfg(windows)]
+use self::windows as system;
 use crate::launch::lookup::Unstartable;
 use crate::model::{Aftermath, Exit, ProcessPlan};
+
+/// How long helpers get to follow a server that has ended, before they count as left behind.
+const SETTLING: Duration = Duration::from_millis(700);
+/// The same, for those that are still at work: a busy machine slows an exit down.
+const SETTLING_AT_MOST: Duration = Duration::from_secs(3);
 
 pub struct Pipes {
     pub stdin: Box<dyn AsyncWrite + Send + Unpin>,
@@ -17,54 +41,57 @@ pub struct Pipes {
 pub struct Tree {
     /// When the program itself was launched.
     pub started: Instant,
+    held: system::Held,
+    gauge: Arc<system::Gauge>,
 }
 
 /// Both programs call this first thing in `main`. It never returns in a process that was started as a guardian.
-pub fn become_guardian_if_asked() {}
+pub fn become_guardian_if_asked() {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == helper::FLAG) {
+        system::serve_as_guardian();
+    }
+}
 
-pub async fn spawn(_plan: &ProcessPlan) -> Result<(Tree, Pipes), Unstartable> {
-    todo!()
+pub async fn spawn(plan: &ProcessPlan) -> Result<(Tree, Pipes), Unstartable> {
+    if !plan.cwd.is_dir() {
+        return Err(Unstartable::MissingFolder(plan.cwd.clone()));
+    }
+    system::spawn(plan).await
 }
 
 impl Tree {
     /// Waits for the program itself to end. Safe to cancel and to call again.
     pub async fn exited(&mut self) -> Exit {
-        todo!()
+        self.held.exited().await
     }
 
     /// Tells how busy the tree is, for as long as it lives.
     pub fn meter(&self) -> Meter {
-        todo!()
+        Meter(Arc::downgrade(&self.gauge))
     }
 
     /// Call with stdin closed. Waits up to `grace` for the program to end by itself, then ends every process
     /// and container that it started.
-    pub async fn end(self, _grace: Duration) -> Aftermath {
-        todo!()
+    pub async fn end(self, grace: Duration) -> Aftermath {
+        let memory_bytes = self.gauge.memory_bytes();
+        let mut left_behind = self.held.end(grace).await;
+        left_behind.sort();
+        left_behind.dedup();
+        Aftermath { left_behind, memory_bytes }
     }
 }
 
 #[derive(Clone)]
-pub struct Meter {}
+pub struct Meter(Weak<system::Gauge>);
 
 impl Meter {
     /// Whether any process of the tree is running or waiting for a core. Cheap enough to ask every few milliseconds.
     pub fn wants_cpu(&self) -> bool {
-        todo!()
+        self.0.upgrade().is_some_and(|gauge| gauge.wants_cpu())
     }
 
     /// The tree's resident memory now.
     pub fn memory_bytes(&self) -> Option<u64> {
-        todo!()
+        self.0.upgrade()?.memory_bytes()
     }
-}
-
-/// Whether a process that Trilight did not start is running this command with these arguments.
-pub fn copy_is_running(_plan: &ProcessPlan) -> bool {
-    todo!()
-}
-
-/// Whether any process has one of these names.
-pub fn application_is_running(_names: &[String]) -> bool {
-    todo!()
 }

@@ -1,0 +1,1 @@
+//! A launch inside a job object.
