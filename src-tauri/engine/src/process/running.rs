@@ -143,7 +143,7 @@ fn handovers(script: &str, args: &[String]) -> Vec<Vec<String>> {
     let execs = commands.iter().filter_map(|command| command.strip_prefix("exec "));
     let expand = |word: String| if word == "$@" { args.to_vec() } else { vec![word] };
     execs
-        .chain(commands.last().copied())
+        .chain(commands.last().copied().filter(|last| !last.starts_with("exec ")))
         .filter_map(shlex::split)
         .map(|words| essence(&words.into_iter().flat_map(expand).collect::<Vec<_>>()))
         // A program that is only a variable would match anything.
