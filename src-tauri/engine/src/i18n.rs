@@ -17,7 +17,9 @@ macro_rules! catalogues {
         const JAPANESE: &[&str] = &[$(include_str!(concat!("../locales/ja/", $area, ".ftl"))),+];
     };
 }
-catalogues!("bundle", "causes", "cli", "config", "desktop", "protocol", "repair", "status", "window", "wrap");
+catalogues!(
+    "bundle", "causes", "cli", "config", "desktop", "protocol", "recipes", "repair", "status", "window", "wrap"
+);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, TS, Display, EnumString)]
 pub enum Language {

@@ -17,3 +17,4 @@ pub mod probe;
 pub mod process;
 pub mod recipes;
 pub mod redact;
+pub mod samples;

@@ -1,0 +1,84 @@
+//! Published servers, unchanged, healthy and with their dependency removed. No test names a call.
+
+use std::fs;
+use std::net::TcpListener;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::published::{npm, pypi};
+use crate::sandbox::{Sandbox, with};
+
+/// Checks `entry` and returns what was reported of it.
+#[track_caller]
+fn expect(sandbox: &Sandbox, entry: &Value, states: &str, codes: &[&str]) -> Value {
+    sandbox.register(json!({ "s": entry }));
+    sandbox.check(&[]).expect("s", states, codes).clone()
+}
+
+/// A loaded machine must not turn a launch amber.
+fn patient_sandbox() -> Sandbox {
+    let mut sandbox = Sandbox::new();
+    sandbox.env.insert("MCP_TIMEOUT".into(), "300000".into());
+    sandbox
+}
+
+#[test]
+fn the_filesystem_server_needs_its_folder() {
+    let sandbox = patient_sandbox();
+    let entry = npm("@modelcontextprotocol/server-filesystem@2026.8.31", &[sandbox.project.to_str().unwrap()]);
+    assert_eq!(expect(&sandbox, &entry, "pass pass pass", &[])["called"], "list_directory");
+    fs::remove_dir(&sandbox.project).unwrap();
+    expect(&sandbox, &entry, "fail skipped skipped", &[]);
+}
+
+#[test]
+fn the_codex_wrapper_needs_a_cli_that_works() {
+    let sandbox = patient_sandbox();
+    let entry = with(npm("codex-mcp-server@1.4.10", &[]), json!({ "env": { "PATH": sandbox.bin } }));
+    expect(&sandbox, &entry, "pass pass fail", &["inner-program-missing"]);
+    sandbox.write_script(sandbox.bin.join("codex"), "echo 'Usage: codex [PROMPT]'");
+    assert_eq!(expect(&sandbox, &entry, "pass pass pass", &[])["layers"]["call"]["depth"], "inner");
+    sandbox.write_script(sandbox.bin.join("codex"), "echo 'cannot load' >&2; exit 1");
+    expect(&sandbox, &entry, "pass pass fail", &[]);
+}
+
+#[test]
+fn the_gemini_wrapper_needs_the_cli_that_its_real_tools_run() {
+    let sandbox = patient_sandbox();
+    let mut entry = with(npm("gemini-mcp-tool@1.1.8", &[]), json!({ "env": { "PATH": sandbox.bin } }));
+    sandbox.write_script(sandbox.bin.join("gemini"), "echo 'Usage: gemini [options]'");
+    expect(&sandbox, &entry, "pass pass fail", &["inner-program-missing"]);
+    entry["env"]["GEMINI_MCP_BACKEND"] = "gemini".into();
+    expect(&sandbox, &entry, "pass pass pass", &[]);
+}
+
+#[test]
+fn the_postgres_server_needs_its_database() {
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let entry = npm("@modelcontextprotocol/server-postgres@0.6.2", &[&format!("postgresql://me@{address}/shop")]);
+    expect(&patient_sandbox(), &entry, "pass pass fail", &["backend-unreachable"]);
+}
+
+#[test]
+fn the_git_server_needs_git() {
+    let sandbox = patient_sandbox();
+    assert!(Command::new("git").args(["init", "-q"]).arg(&sandbox.project).status().unwrap().success());
+    let args = ["--repository", sandbox.project.to_str().unwrap()];
+    let entry = pypi("mcp-server-git==2026.10.19", "mcp-server-git", &args);
+    expect(&sandbox, &entry, "pass pass pass", &[]);
+    let without_git = with(entry, json!({ "env": { "PATH": sandbox.bin } }));
+    expect(&sandbox, &without_git, "fail skipped skipped", &["inner-program-missing"]);
+}
+
+#[test]
+fn the_sqlite_server_needs_a_sound_file_and_an_sdk_that_it_fits() {
+    let sandbox = patient_sandbox();
+    let args = ["--db-path", "shop.db"];
+    let entry = pypi("mcp-server-sqlite==2025.4.25 mcp<2", "mcp-server-sqlite", &args);
+    expect(&sandbox, &entry, "pass pass pass", &[]);
+    sandbox.write("shop.db", "This is no database. ".repeat(20));
+    expect(&sandbox, &entry, "pass pass fail", &[]);
+    let too_new = pypi("mcp-server-sqlite==2025.4.25 mcp==2.4.1", "mcp-server-sqlite", &args);
+    expect(&sandbox, &too_new, "fail skipped skipped", &[]);
+}
