@@ -8,6 +8,7 @@
 
 pub mod clients;
 pub mod diagnose;
+pub mod history;
 pub mod i18n;
 pub mod inspect;
 pub mod launch;

@@ -139,3 +139,22 @@ pub struct ToolSummary {
     /// JSON text.
     pub input_schema: Option<Redacted>,
 }
+
+#[cfg(test)]
+impl Verdict {
+    pub(crate) fn sample(at: DateTime<Utc>, states: [State; 3]) -> Self {
+        let light = |state| Light { state, at: (state != State::Skipped).then_some(at), depth: None };
+        Self {
+            at,
+            layers: Layers::from_fn(|layer| light(states[layer as usize])),
+            handshake_ms: Some(400),
+            ready_ms: Some(410),
+            cold_ms: None,
+            limit: Limit { ms: Some(30_000), source: super::LimitSource::ClientDefault },
+            protocol: None,
+            called: None,
+            findings: Vec::new(),
+            details: Details::default(),
+        }
+    }
+}

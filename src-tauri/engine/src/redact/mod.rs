@@ -1,10 +1,25 @@
 //! The one gate between raw text and anything stored or shown.
 
+mod collect;
+mod shapes;
+mod spellings;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-/// Text in which every credential has become its length.
+pub use self::shapes::is_secret_name;
+use self::spellings::Spellings;
+use crate::model::{Definition, Environment, Finding, LaunchPlan, RawFinding};
+
+const LONGEST_EVIDENCE: usize = 600;
+
+/// Text in which every credential has become its length, and which holds no terminal control codes.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Redacted(String);
 
@@ -12,16 +27,118 @@ impl Redacted {
     pub fn as_str(&self) -> &str {
         &self.0
     }
-}
 
-/// Whether a variable, header, flag or query parameter of this name holds a credential.
-pub fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_uppercase();
-    ["KEY", "TOKEN", "SECRET", "PASSWORD", "AUTH"].iter().any(|word| name.contains(word))
+    /// At most `most` characters. Cutting after redaction cannot expose part of a secret.
+    pub fn clipped(mut self, most: usize) -> Self {
+        if let Some((end, _)) = self.0.char_indices().nth(most) {
+            self.0.truncate(end);
+            self.0.push('…');
+        }
+        self
+    }
 }
 
 impl AsRef<str> for Redacted {
     fn as_ref(&self) -> &str {
         &self.0
     }
+}
+
+impl fmt::Display for Redacted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Where a secret stands in a text, and how long the secret itself is.
+struct Hit {
+    span: Range<usize>,
+    length: usize,
+}
+
+/// Knows the credentials of one launch. Without any, it still hides the well-known shapes of tokens.
+#[derive(Clone, Default)]
+pub struct Redactor {
+    known: Spellings,
+}
+
+impl fmt::Debug for Redactor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Redactor")
+    }
+}
+
+impl Redactor {
+    pub fn for_launch(definition: &Definition, plan: &LaunchPlan) -> Self {
+        let mut redactor = Self::default();
+        redactor.learn_definition(definition);
+        collect::from_plan(plan, &mut redactor.known);
+        redactor
+    }
+
+    pub fn learn_definition(&mut self, definition: &Definition) {
+        collect::from_definition(definition, &mut self.known);
+    }
+
+    pub fn learn_environment(&mut self, env: &Environment) {
+        collect::from_environment(env, &mut self.known);
+    }
+
+    pub fn learn(&mut self, secret: &str) {
+        self.known.add(secret);
+    }
+
+    pub fn text(&self, raw: &str) -> Redacted {
+        // Colour codes go first, since one can stand in the middle of a secret.
+        let text = printable(raw);
+        let mut hits = self.known.find(&text);
+        hits.extend(shapes::find(&text));
+        if hits.is_empty() {
+            return Redacted(text);
+        }
+        hits.sort_by_key(|hit| (hit.span.start, usize::MAX - hit.span.end));
+        let (mut clean, mut done) = (String::new(), 0);
+        for Hit { span, length } in hits {
+            if span.start >= done {
+                clean += &text[done..span.start];
+                clean += &format!("[secret:{length}]");
+            }
+            done = done.max(span.end);
+        }
+        Redacted(clean + &text[done..])
+    }
+
+    pub fn finding(&self, raw: &RawFinding) -> Finding {
+        let line = |text: &String| self.text(text).clipped(LONGEST_EVIDENCE);
+        Finding {
+            code: raw.code,
+            variant: raw.variant.clone(),
+            severity: raw.severity,
+            layer: raw.layer,
+            params: raw.params.iter().map(|(name, value)| (name.clone(), line(value))).collect(),
+            evidence: raw.evidence.as_ref().map(line),
+        }
+    }
+}
+
+/// `text` without terminal escape sequences, control characters or marks that reorder it. Tabs and line
+/// ends stay.
+pub fn printable(text: &str) -> String {
+    let mut clean = String::with_capacity(text.len());
+    let mut rest = text.chars().peekable();
+    while let Some(c) = rest.next() {
+        match c {
+            '\x1b' if rest.next_if_eq(&'[').is_some() => {
+                while rest.next_if(|c| (' '..='?').contains(c)).is_some() {}
+                rest.next_if(|c| ('@'..='~').contains(c));
+            }
+            '\n' | '\t' => clean.push(c),
+            '\r' if rest.peek() == Some(&'\n') => {}
+            '\r' => clean.push('\n'),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => clean.push('\u{fffd}'),
+            _ if c.is_control() => clean.push('\u{fffd}'),
+            _ => clean.push(c),
+        }
+    }
+    clean
 }

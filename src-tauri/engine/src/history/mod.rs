@@ -1,0 +1,123 @@
+//! Everything that Trilight keeps, in one SQLite file that several of its processes can write at once.
+
+mod columns;
+mod database;
+mod key;
+mod probes;
+mod retention;
+mod servers;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rusqlite::{Connection, Transaction, TransactionBehavior};
+
+use self::database::Database;
+pub use self::key::Key;
+pub use self::probes::Recorded;
+pub use self::retention::Day;
+pub use self::servers::{Approval, LastCall, Ledger, Mode, Preferences, Record, SavedCheck};
+pub use self::settings::{ExtraFile, Settings};
+use crate::i18n::Language;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("{} was written by a newer Trilight (format {found}); it was left untouched", .path.display())]
+    Newer { path: PathBuf, found: usize },
+    #[error("{0}")]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("{0}")]
+    Migration(#[from] rusqlite_migration::Error),
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+}
+
+/// A fault of the store that did not stop the work.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Trouble {
+    SetAside { kept_as: PathBuf },
+    NotSaving { folder: PathBuf, cause: String },
+}
+
+impl Trouble {
+    pub fn message(&self, language: Language) -> String {
+        match self {
+            Self::SetAside { kept_as } => language.format("store-set-aside", &[("path", &kept_as.display())]),
+            Self::NotSaving { folder, cause } => {
+                language.format("store-not-saving", &[("path", &folder.display()), ("cause", cause)])
+            }
+        }
+    }
+}
+
+pub struct Store {
+    database: Mutex<Database>,
+    key: Key,
+}
+
+impl Store {
+    /// Fails only on a newer format. A damaged file is set aside, and without a usable disk the store lives
+    /// in memory; [`Store::troubles`] tells of both.
+    pub fn open(folder: &Path) -> Result<Self, StoreError> {
+        let database = Database::open(folder)?;
+        Ok(Self { database: Mutex::new(database), key: Key::load(folder)? })
+    }
+
+    pub fn key(&self) -> &Key {
+        &self.key
+    }
+
+    pub fn troubles(&self) -> Vec<Trouble> {
+        self.lock().troubles()
+    }
+
+    /// Whether what is written now will be there for the next process.
+    pub fn is_lasting(&self) -> bool {
+        self.lock().is_lasting()
+    }
+
+    /// Changes whenever another process has written.
+    pub fn foreign_version(&self) -> Result<i64, StoreError> {
+        self.read(|db| db.pragma_query_value(None, "data_version", |row| row.get(0)))
+    }
+
+    pub(crate) fn read<T>(&self, mut query: impl FnMut(&Connection) -> rusqlite::Result<T>) -> Result<T, StoreError> {
+        self.lock().attempt(|db| query(db))
+    }
+
+    /// Runs `change` in one transaction. It runs again if the file turns out to be damaged.
+    pub(crate) fn write<T>(
+        &self,
+        mut change: impl FnMut(&Transaction<'_>) -> rusqlite::Result<T>,
+    ) -> Result<T, StoreError> {
+        self.lock().attempt_write(|db| {
+            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let result = change(&transaction)?;
+            transaction.commit()?;
+            Ok(result)
+        })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Database> {
+        self.database.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Creates a folder that only its owner can enter.
+pub(crate) fn create_private_folder(folder: &Path) -> std::io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Opens a file that only its owner can read, creating it if need be.
+pub(crate) fn open_private_file(path: &Path) -> std::io::Result<std::fs::File> {
+    let mut options = std::fs::OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.read(true).write(true).create(true).truncate(false).open(path)
+}

@@ -1,0 +1,236 @@
+//! Recognises credentials by their shape or by the name beside them. Written without regular expressions,
+//! because it runs on every probe and compiling them would cost more than the rest of a `check`.
+
+use std::ops::Range;
+
+use super::Hit;
+
+const SECRET_WORDS: &[&str] = &[
+    "KEY",
+    "KEYS",
+    "PASS",
+    "PWD",
+    "PW",
+    "PAT",
+    "AUTH",
+    "AUTHORIZATION",
+    "BEARER",
+    "CREDS",
+    "COOKIE",
+    "COOKIES",
+    "SIG",
+    "SIGNATURE",
+    "JWT",
+    "DSN",
+    "WEBHOOK",
+    "PRIVATE",
+];
+/// These mean a credential even when run together with other words, as in `PGPASSWORD`.
+const SECRET_STEMS: &[&str] =
+    &["TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL", "APIKEY", "ACCESSKEY", "PRIVATEKEY"];
+/// A name that ends in one of these tells about a credential without being one.
+const ABOUT_WORDS: &[&str] = &[
+    "FILE", "PATH", "DIR", "SOCK", "TYPE", "METHOD", "MODE", "NAME", "LIMIT", "COUNT", "TOKENS", "TIMEOUT", "ENABLED",
+    "PORT", "HOST", "VAR", "PROVIDER", "TTL",
+];
+const TOKEN_PREFIXES: &[&str] = &[
+    "sk-",
+    "sk_",
+    "rk_live_",
+    "rk_test_",
+    "pk_live_",
+    "ghp_",
+    "gho_",
+    "ghu_",
+    "ghs_",
+    "ghr_",
+    "github_pat_",
+    "glpat-",
+    "xoxa-",
+    "xoxb-",
+    "xoxc-",
+    "xoxd-",
+    "xoxp-",
+    "xoxs-",
+    "xapp-",
+    "AKIA",
+    "ASIA",
+    "AIza",
+    "ya29.",
+    "GOCSPX-",
+    "npm_",
+    "pypi-",
+    "hf_",
+    "ntn_",
+    "secret_",
+    "sbp_",
+    "lin_api_",
+    "figd_",
+    "tvly-",
+    "pplx-",
+    "gsk_",
+    "xai-",
+    "ctx7sk",
+    "fc-",
+    "dop_v1_",
+    "shpat_",
+    "sntrys_",
+    "sntryu_",
+    "whsec_",
+    "ATATT",
+    "SG.",
+    "eyJ",
+];
+const SHORTEST_TOKEN: usize = 20;
+
+/// Whether a variable, header, flag or query parameter of this name holds a credential.
+pub fn is_secret_name(name: &str) -> bool {
+    let words = words(name);
+    let words: Vec<&str> = words.split_ascii_whitespace().collect();
+    let is_secret = |word: &&str| SECRET_WORDS.contains(word) || SECRET_STEMS.iter().any(|stem| word.contains(stem));
+    name != "PWD" && words.last().is_some_and(|last| !ABOUT_WORDS.contains(last)) && words.iter().any(is_secret)
+}
+
+/// `apiKey`, `--api-key` and `API_KEY` all give `API KEY`.
+fn words(name: &str) -> String {
+    let mut words = String::with_capacity(name.len() + 2);
+    let mut previous = ' ';
+    for c in name.chars() {
+        if c.is_ascii_uppercase() && previous.is_ascii_lowercase() {
+            words.push(' ');
+        }
+        words.push(if c.is_ascii_alphabetic() { c.to_ascii_uppercase() } else { ' ' });
+        previous = c;
+    }
+    words
+}
+
+/// Whether `text` reads as generated, not as words: letters, digits and case keep changing.
+pub(super) fn looks_random(text: &str) -> bool {
+    let changes = |pair: &&[u8; 2]| {
+        let [a, b] = **pair;
+        a.is_ascii_alphanumeric()
+            && b.is_ascii_alphanumeric()
+            && (a.is_ascii_digit() != b.is_ascii_digit() || a.is_ascii_lowercase() && b.is_ascii_uppercase())
+    };
+    let count = text.as_bytes().array_windows().filter(changes).count();
+    text.len() >= 8 && !text.contains(char::is_whitespace) && count >= 3 && count * 7 >= text.len()
+}
+
+pub(super) fn is_placeholder(value: &str) -> bool {
+    let wrapped = |open, close| value.len() > 2 && value.starts_with(open) && value.ends_with(close);
+    let variable =
+        value.strip_prefix('$').is_some_and(|name| name.bytes().all(|b| b.is_ascii_uppercase() || b == b'_'));
+    variable || wrapped("${", "}") || wrapped("{env:", "}") || wrapped("%", "%") || wrapped("[secret:", "]")
+}
+
+/// Credentials in a text of which nothing else is known.
+pub(super) fn find(text: &str) -> Vec<Hit> {
+    // Prose says "token: expired" too, so beside a name only a value that cannot be a word counts.
+    let named = named_values(text).filter(|named| named.is_assignment || looks_random(&text[named.value.clone()]));
+    let spans = tokens(text).chain(url_passwords(text)).chain(private_keys(text)).chain(named.map(|named| named.value));
+    spans.map(|span| Hit { length: text[span.clone()].chars().count(), span }).collect()
+}
+
+/// The runs of characters that a token can be made of.
+pub(super) fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    text.split_inclusive(|c: char| !is_token_char(c)).filter_map(move |piece| {
+        let run = start..start + piece.trim_end_matches(|c| !is_token_char(c) || c == '.').len();
+        start += piece.len();
+        (!run.is_empty()).then_some(run)
+    })
+}
+
+fn is_token_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.')
+}
+
+fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+    runs(text).filter_map(|run| {
+        let word = &text[run.clone()];
+        if word == "Bearer" || word == "Basic" {
+            let value = value_at(text, run.end + text[run.end..].strip_prefix(' ').map(|_| 1)?);
+            return looks_random(&text[value.clone()]).then_some(value);
+        }
+        let prefix = || TOKEN_PREFIXES.iter().find(|prefix| word.starts_with(**prefix));
+        let generated = |rest: &str| rest.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
+        (word.len() >= SHORTEST_TOKEN && generated(&word[prefix()?.len()..])).then_some(run)
+    })
+}
+
+/// The password of each `scheme://user:password@host`, or the user where that is all there is.
+pub(super) fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.match_indices("://").filter_map(|(at, _)| {
+        let start = at + 3;
+        let url = text[start..].split(|c: char| c.is_whitespace() || c == '"').next()?;
+        let authority = url.split('/').next()?;
+        // An unescaped password can hold a slash. A port cannot, which tells the two apart.
+        let slash_in_password = authority.split_once(':').is_some_and(|(host, port)| {
+            !host.starts_with('[') && !authority.contains('@') && !port.bytes().all(|b| b.is_ascii_digit())
+        });
+        let credentials =
+            if slash_in_password { &url[..url.find('@')?] } else { &authority[..authority.rfind('@')?] };
+        let span = match credentials.find(':') {
+            Some(colon) => start + colon + 1..start + credentials.len(),
+            None if looks_random(credentials) => start..start + credentials.len(),
+            None => return None,
+        };
+        (!span.is_empty() && !is_placeholder(&text[span.clone()]) && !credentials.contains("[secret:")).then_some(span)
+    })
+}
+
+fn private_keys(text: &str) -> impl Iterator<Item = Range<usize>> {
+    const FENCE: &str = "PRIVATE KEY-----";
+    let openings = text
+        .match_indices(FENCE)
+        .filter(|(at, _)| text[..*at].rsplit("-----").next().is_some_and(|s| s.starts_with("BEGIN")));
+    openings.map(|(at, _)| {
+        let start = at + FENCE.len();
+        start..text[start..].find("-----END").map_or(text.len(), |end| start + end)
+    })
+}
+
+pub(super) struct NamedValue {
+    pub value: Range<usize>,
+    /// `NAME=value` or `"name": "value"`, as opposed to `name: value`, which may be prose.
+    is_assignment: bool,
+}
+
+/// The values that follow a credential's name.
+pub(super) fn named_values(text: &str) -> impl Iterator<Item = NamedValue> {
+    const QUOTES: [char; 3] = ['"', '\'', '\\'];
+    runs(text).filter_map(|name| {
+        let after_name = &text[name.end..];
+        let at_sign = after_name.trim_start_matches(QUOTES).trim_start_matches(' ');
+        let spaced = at_sign.strip_prefix(['=', ':'])?.trim_start_matches(' ');
+        if !is_secret_name(&text[name.clone()]) {
+            return None;
+        }
+        let unquoted = spaced.trim_start_matches(QUOTES);
+        let quote = spaced[..spaced.len() - unquoted.len()].to_owned();
+        let bare = ["Bearer ", "Basic ", "Token "].iter().find_map(|scheme| unquoted.strip_prefix(scheme));
+        let start = text.len() - bare.unwrap_or(unquoted).len();
+        let value = match text[start..].lines().next()?.find(&quote) {
+            Some(end) if !quote.is_empty() => start..start + end,
+            _ if spaced.starts_with(QUOTES) && spaced.len() - unquoted.len() > 2 => return None,
+            _ => value_at(text, start),
+        };
+        let is_assignment = if quote.is_empty() {
+            after_name.starts_with('=') && after_name.len() == spaced.len() + 1
+        } else {
+            after_name.starts_with(QUOTES) || at_sign.starts_with('=')
+        };
+        let word = &text[value.clone()];
+        let harmless = word.len() < 4
+            || word.starts_with(['{', '[', '<', '$', '='])
+            || is_placeholder(word)
+            || ["true", "false", "null", "none", "undefined"].iter().any(|plain| word.eq_ignore_ascii_case(plain));
+        (!harmless).then_some(NamedValue { value, is_assignment })
+    })
+}
+
+fn value_at(text: &str, start: usize) -> Range<usize> {
+    let ends = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '&' | ';' | ',' | ')' | '}' | '\\');
+    start..text[start..].find(ends).map_or(text.len(), |end| start + end)
+}
