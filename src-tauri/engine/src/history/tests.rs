@@ -43,7 +43,7 @@ fn fingerprints_keep_their_released_form() {
         ..Default::default()
     };
     let key = Key::from_bytes([7; 64]);
-    assert_eq!(key.fingerprint(&definition), "PINNED");
+    assert_eq!(key.fingerprint(&definition), "88a22c9e5773a13eb1350dbc222a434b");
     let rotated = Definition { env: [("K".into(), Some("w".into()))].into(), ..definition.clone() };
     assert_ne!(key.fingerprint(&rotated), key.fingerprint(&definition));
     assert_eq!(key.program_fingerprint(&rotated), key.program_fingerprint(&definition));
