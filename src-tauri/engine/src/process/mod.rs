@@ -34,6 +34,10 @@ const SETTLING_AT_MOST: Duration = Duration::from_secs(3);
 pub struct Pipes {
     pub stdin: Box<dyn AsyncWrite + Send + Unpin>,
     pub stdout: Box<dyn AsyncRead + Send + Unpin>,
+    /// Non-blocking, and with its descriptor, so that what is already in it can be read without waiting.
+    #[cfg(unix)]
+    pub stderr: tokio::net::unix::pipe::Receiver,
+    #[cfg(not(unix))]
     pub stderr: Box<dyn AsyncRead + Send + Unpin>,
 }
 

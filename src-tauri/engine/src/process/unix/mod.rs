@@ -126,7 +126,7 @@ async fn launch_through(nursery: Arc<Nursery>, order: &[u8]) -> io::Result<(Held
     let pipes = Pipes {
         stdin: Box::new(Sender::from_owned_fd(stdin.into())?),
         stdout: Box::new(Receiver::from_owned_fd(stdout.into())?),
-        stderr: Box::new(Receiver::from_owned_fd(stderr.into())?),
+        stderr: Receiver::from_owned_fd(stderr.into())?,
     };
     let mut held = Held {
         orders: Sender::from_owned_fd(orders.into())?,

@@ -1,0 +1,109 @@
+//! Layer 3: makes the chosen calls, and keeps what the server wrote to stderr during each.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Map, Value, json};
+
+use super::capture::Capture;
+use super::mirrored;
+use super::session::Session;
+use crate::model::{Breakdown, CallEvidence, CallPlan, CallStep};
+
+/// How often a call is repeated for a server that answers `input_required`.
+const ROUNDS: usize = 5;
+/// The cause of an error is often logged just after it, or passes through a launcher first.
+const LINGER_AFTER_ERROR: Duration = Duration::from_millis(60);
+const MISSING_CAPABILITY: i64 = -32021;
+const URL_ELICITATION: i64 = -32042;
+
+pub(super) async fn make(session: &mut Session, plan: &CallPlan, tools: &[Value]) -> Vec<CallEvidence> {
+    let mut calls = Vec::new();
+    let mut failed = false;
+    for (index, step) in plan.steps.iter().enumerate() {
+        if failed && index + 1 < plan.steps.len() {
+            continue;
+        }
+        let call = make_one(session, step, tools).await;
+        failed |= !lets_plan_go_on(plan, step, &call.answer);
+        let is_gone = matches!(call.answer, Err(Breakdown::Exited(_) | Breakdown::LimitExceeded(_)));
+        calls.push(call);
+        if is_gone {
+            break;
+        }
+    }
+    calls
+}
+
+async fn make_one(session: &mut Session, step: &CallStep, tools: &[Value]) -> CallEvidence {
+    session.transport.settle(Duration::ZERO).await;
+    session.record.lock().call_stderr = Some(Capture::default());
+    session.refused_input = false;
+    let began = Instant::now();
+    let answer = match rounds(session, step, tools).await {
+        Err(Breakdown::Rpc(error)) if [MISSING_CAPABILITY, URL_ELICITATION].contains(&error.code) => {
+            Err(Breakdown::NeedsInput)
+        }
+        // Whatever a tool says after its question was turned down, it did not do its work.
+        Ok(_) | Err(Breakdown::Rpc(_)) if session.refused_input => Err(Breakdown::NeedsInput),
+        answer => answer,
+    };
+    let took = began.elapsed();
+    let is_ordinary = answer.as_ref().is_ok_and(|result| result["isError"] != true);
+    session.transport.settle(if is_ordinary { Duration::ZERO } else { LINGER_AFTER_ERROR }).await;
+    let stderr = session.record.lock().call_stderr.take().unwrap_or_default().text();
+    CallEvidence { tool: step.tool.clone(), took, answer, stderr }
+}
+
+async fn rounds(session: &mut Session, step: &CallStep, tools: &[Value]) -> Result<Value, Breakdown> {
+    let tool = tools.iter().find(|tool| tool["name"] == step.tool).filter(|_| session.is_modern());
+    let headers = tool.map(|tool| mirrored::headers(tool, &step.arguments)).unwrap_or_default();
+    let arguments = if step.arguments.is_null() { json!({}) } else { step.arguments.clone() };
+    let first = json!({ "name": step.tool, "arguments": arguments });
+    let mut params = first.clone();
+    for _ in 0..ROUNDS {
+        let result = session.ask("tools/call", params, headers.clone(), session.wait).await?.result;
+        match result["resultType"].as_str() {
+            _ if !result.is_object() => return Err(Breakdown::Malformed("the result is not an object".to_owned())),
+            None | Some("complete") => return Ok(result),
+            Some("input_required") => {}
+            Some(_) => return Err(Breakdown::Malformed("unknown resultType".to_owned())),
+        }
+        params = first.clone();
+        if let Some(state) = result.get("requestState") {
+            params["requestState"] = state.clone();
+        }
+        if let Some(requests) = result["inputRequests"].as_object() {
+            params["inputResponses"] = respond(session, requests)?;
+        }
+    }
+    Err(Breakdown::NeedsInput)
+}
+
+/// A question is cancelled, never agreed to, which lets the server release what it holds for the call.
+fn respond(session: &mut Session, requests: &Map<String, Value>) -> Result<Value, Breakdown> {
+    let respond = |(key, request): (&String, &Value)| match request["method"].as_str() {
+        Some("roots/list") => Ok((key.clone(), json!({ "roots": [] }))),
+        Some("elicitation/create") => {
+            session.refused_input = true;
+            Ok((key.clone(), json!({ "action": "cancel" })))
+        }
+        _ => Err(Breakdown::NeedsInput),
+    };
+    requests.iter().map(respond).collect()
+}
+
+fn lets_plan_go_on(plan: &CallPlan, step: &CallStep, answer: &Result<Value, Breakdown>) -> bool {
+    let (text, is_error) = match answer {
+        Ok(result) => {
+            let texts = result["content"].as_array().into_iter().flatten().filter_map(|part| part["text"].as_str());
+            let structured = result.get("structuredContent").filter(|_| step.expect.is_some()).map(Value::to_string);
+            (texts.chain(structured.as_deref()).collect::<Vec<_>>().join("\n"), result["isError"] == true)
+        }
+        Err(Breakdown::Rpc(error)) => (error.message.clone(), true),
+        Err(_) => return false,
+    };
+    match &step.expect {
+        Some(expected) => text.contains(expected),
+        None => !is_error || plan.healthy_errors.iter().any(|healthy| text.contains(healthy)),
+    }
+}
