@@ -19,3 +19,4 @@ pub mod process;
 pub mod recipes;
 pub mod redact;
 pub mod samples;
+pub mod wrap;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 #[cfg(unix)]
 pub(crate) use self::unix::{explain_refusal, is_text};
+pub(crate) use self::windows::is_batch_file;
 use crate::machine::Os;
 use crate::model::{Environment, SpawnStyle};
 

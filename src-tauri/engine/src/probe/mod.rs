@@ -16,7 +16,7 @@ mod record;
 mod session;
 mod stdio;
 mod stdout;
-mod text;
+pub(crate) mod text;
 mod tools;
 mod transport;
 

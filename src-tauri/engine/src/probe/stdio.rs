@@ -196,8 +196,8 @@ impl Transport for Stdio {
 
     fn close(self: Box<Self>, grace: Duration) -> BoxFuture<'static, Aftermath> {
         let Pipes { stdin, mut stdout, mut stderr } = self.io.pipes;
-        drop(stdin);
         let ending = self.tree.end(grace);
+        drop(stdin);
         Box::pin(async move {
             // A server that logs as it shuts down must find the pipes neither full nor broken.
             let discard = async {

@@ -13,7 +13,7 @@ static LOCAL_CODE_PAGE: LazyLock<Option<&Encoding>> = LazyLock::new(|| {
 });
 
 /// One line, in UTF-8 or in a Windows code page.
-pub(super) fn decode_line(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn decode_line(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(bytes) {
         return Cow::Borrowed(text);
     }

@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncRead, AsyncWrite};
 
+pub(crate) use self::running::program_name;
 pub use self::running::{application_is_running, copy_is_running};
 #[cfg(unix)]
 use self::unix as system;
@@ -74,14 +75,16 @@ impl Tree {
         Meter(Arc::downgrade(&self.gauge))
     }
 
-    /// Call with stdin closed. Waits up to `grace` for the program to end by itself, then ends every process
-    /// and container that it started.
-    pub async fn end(self, grace: Duration) -> Aftermath {
+    /// Notes the tree's memory at once; close stdin before awaiting. Waits up to `grace` for the program to end by
+    /// itself, then ends every process and container that it started.
+    pub fn end(self, grace: Duration) -> impl Future<Output = Aftermath> + Send {
         let memory_bytes = self.gauge.memory_bytes();
-        let mut left_behind = self.held.end(grace).await;
-        left_behind.sort();
-        left_behind.dedup();
-        Aftermath { left_behind, memory_bytes }
+        async move {
+            let mut left_behind = self.held.end(grace).await;
+            left_behind.sort();
+            left_behind.dedup();
+            Aftermath { left_behind, memory_bytes }
+        }
     }
 }
 

@@ -95,7 +95,7 @@ fn essence(words: &[String]) -> Vec<String> {
 }
 
 /// `C:\Python\Python3.12.exe` is `python`.
-fn program_name(word: &str) -> String {
+pub(crate) fn program_name(word: &str) -> String {
     let file = word.rsplit(['/', '\\']).next().unwrap_or(word).to_lowercase();
     let name = [".exe", ".cmd", ".bat", ".js"].iter().find_map(|ending| file.strip_suffix(ending)).unwrap_or(&file);
     let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');

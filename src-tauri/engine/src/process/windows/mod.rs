@@ -1,1 +1,159 @@
-//! A launch inside a job object.
+//! A launch inside a job object, with no console window. Only a container, which no job can hold, needs a guardian.
+
+mod job;
+
+use std::io;
+use std::os::windows::io::AsRawHandle;
+use std::os::windows::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Arc, Once};
+use std::time::{Duration, Instant};
+
+use tokio::io::AsyncWriteExt;
+use tokio::process::Child;
+use tokio::time::{sleep, timeout};
+use windows_sys::Win32::Foundation::{
+    ERROR_BAD_EXE_FORMAT, ERROR_EXE_MACHINE_TYPE_MISMATCH, HANDLE_FLAG_INHERIT, SetHandleInformation,
+};
+use windows_sys::Win32::System::Threading::{CREATE_NO_WINDOW, CREATE_SUSPENDED};
+
+pub(super) use self::job::Job as Gauge;
+use self::job::Job;
+use super::container::Container;
+use super::{Pipes, SETTLING, SETTLING_AT_MOST, Tree, helper};
+use crate::launch::lookup::{Unstartable, find_program};
+use crate::model::{Exit, ProcessPlan, SpawnStyle};
+
+const STEP: Duration = Duration::from_millis(10);
+
+pub(super) struct Held {
+    child: Child,
+    job: Arc<Job>,
+    /// Removes the container when its stdin closes.
+    guardian: Option<Child>,
+}
+
+/// For any console program that is started outside a `Tree`. From the desktop program it would flash a window.
+pub fn hide_console(command: &mut Command) {
+    command.creation_flags(CREATE_NO_WINDOW);
+}
+
+pub(super) fn serve_as_guardian() -> ! {
+    if let Ok(container) = serde_json::from_reader::<_, Container>(io::stdin().lock()) {
+        container.remove();
+    }
+    std::process::exit(0)
+}
+
+pub(super) async fn spawn(plan: &ProcessPlan) -> Result<(Tree, Pipes), Unstartable> {
+    let program = find_program(&plan.command, &plan.env, &plan.cwd, plan.style)?;
+    let (args, container) = Container::track(plan);
+    start(command(plan, &program, &args), container).await.map_err(|error| {
+        match error.raw_os_error().map(i32::cast_unsigned) {
+            Some(ERROR_BAD_EXE_FORMAT | ERROR_EXE_MACHINE_TYPE_MISMATCH) => Unstartable::NotExecutable(program),
+            _ => Unstartable::Refused(error.to_string()),
+        }
+    })
+}
+
+fn command(plan: &ProcessPlan, program: &Path, args: &[String]) -> Command {
+    let mut command;
+    if plan.style == SpawnStyle::Shell {
+        // As Node.js's `shell: true`: nothing is quoted, so a path with a space splits here as it does there.
+        let line = [std::slice::from_ref(&plan.command), args].concat().join(" ");
+        command = Command::new(plan.env.get("ComSpec").map_or_else(|| PathBuf::from("cmd.exe"), PathBuf::from));
+        command.raw_arg(format!("/d /s /c \"{line}\""));
+    } else {
+        // The standard library sends a batch file through cmd.exe, with quoting.
+        command = Command::new(program);
+        command.args(args);
+    }
+    command.env_clear().envs(plan.env.iter().map(|variable| (&variable.name, &variable.value))).current_dir(&plan.cwd);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.creation_flags(CREATE_NO_WINDOW | CREATE_SUSPENDED);
+    command
+}
+
+async fn start(command: Command, container: Option<Container>) -> io::Result<(Tree, Pipes)> {
+    keep_own_streams();
+    let guardian = match container {
+        Some(container) => Some(guard(&container).await?),
+        None => None,
+    };
+    let job = Arc::new(Job::new()?);
+    let mut child = tokio::process::Command::from(command).kill_on_drop(true).spawn()?;
+    let (Some(handle), Some(id), Some(stdin), Some(stdout), Some(stderr)) =
+        (child.raw_handle(), child.id(), child.stdin.take(), child.stdout.take(), child.stderr.take())
+    else {
+        return Err(io::ErrorKind::BrokenPipe.into());
+    };
+    job.adopt(handle, id)?;
+    let pipes = Pipes { stdin: Box::new(stdin), stdout: Box::new(stdout), stderr: Box::new(stderr) };
+    Ok((Tree { started: Instant::now(), gauge: Arc::clone(&job), held: Held { child, job, guardian } }, pipes))
+}
+
+/// A child gets every inheritable handle, whatever its own streams are, and could hold Trilight's pipes open.
+fn keep_own_streams() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        for stream in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
+            // SAFETY: a handle that is not open only makes the call fail.
+            unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
+        }
+    });
+}
+
+async fn guard(container: &Container) -> io::Result<Child> {
+    let start = |program: &PathBuf| {
+        let mut command = helper::command(program);
+        // With a console of its own, Ctrl-C in Trilight's does not reach it.
+        hide_console(&mut command);
+        tokio::process::Command::from(command).stdin(Stdio::piped()).spawn().ok()
+    };
+    let mut guardian = helper::programs().iter().find_map(start).ok_or(io::ErrorKind::NotFound)?;
+    if let Some(orders) = &mut guardian.stdin {
+        orders.write_all(&serde_json::to_vec(container)?).await?;
+        orders.flush().await?;
+    }
+    Ok(guardian)
+}
+
+impl Held {
+    pub async fn exited(&mut self) -> Exit {
+        Exit { code: self.child.wait().await.ok().and_then(|status| status.code()), signal: None }
+    }
+
+    pub async fn end(mut self, grace: Duration) -> Vec<String> {
+        if timeout(grace, self.child.wait()).await.is_err() {
+            // A client's next step, which reaches the server alone.
+            let _ = self.child.start_kill();
+        }
+        let left_behind = self.survivors(|waited| waited < SETTLING || self.job.wants_cpu()).await;
+        self.job.terminate();
+        // Until then they hold their files, and the next launch could collide with them.
+        self.survivors(|_| true).await;
+        if let Some(guardian) = &mut self.guardian {
+            let _ = guardian.wait().await;
+        }
+        left_behind
+    }
+
+    /// Waits for the job to empty, for as long as `is_patient` holds.
+    async fn survivors(&self, is_patient: impl Fn(Duration) -> bool) -> Vec<String> {
+        let began = Instant::now();
+        loop {
+            let names = self.job.names();
+            if names.is_empty() || began.elapsed() > SETTLING_AT_MOST || !is_patient(began.elapsed()) {
+                return names;
+            }
+            sleep(STEP).await;
+        }
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.job.terminate();
+    }
+}
