@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { Sessions } from "./debug/sessions";
 import { Endpoint, registrationOf } from "./server/endpoint";
+import { watchHeartbeat } from "./server/heartbeat";
 import { createRequestListener } from "./server/http";
 import { Listener } from "./server/listener";
 import { createMcpServer } from "./server/tools";
@@ -66,6 +67,18 @@ export function activate(context: vscode.ExtensionContext): void {
       if (change.affectsConfiguration(SECTION)) serve();
     }),
   );
+  if (vscode.env.remoteName) {
+    const dispose = watchHeartbeat(
+      // Any cheap command that the window itself runs will do.
+      () => vscode.commands.executeCommand("setContext", `${SECTION}.running`, true),
+      (answering) => {
+        log.info(answering ? "The window answers again." : "The window is not answering.");
+        if (answering) serve();
+        else listener?.close();
+      },
+    );
+    context.subscriptions.push({ dispose });
+  }
   serve();
 }
 

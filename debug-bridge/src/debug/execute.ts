@@ -9,7 +9,7 @@ import type { Sessions } from "./sessions";
 
 const NEED_THREAD = [...STEPS, ...CONTINUES, "pause", "stackTrace", "exceptionInfo"];
 /** An adapter answers a step before taking it. A step over a long call is not waited out. */
-const STEP_WAIT_MS = 3000;
+const STEP_WAIT_MS = 10_000;
 
 export interface Command {
   readonly command: string;
