@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { z } from "zod";
-import type { Editor, Folder, Launch } from "../debug/editor";
+import type { Breakpoint, Editor, Folder, Launch } from "../debug/editor";
 
 const Configuration = z.looseObject({ name: z.string() });
 const Member = z.union([z.string(), Configuration.transform(({ name }) => name)]);
@@ -36,7 +36,7 @@ export const editor: Editor = {
   },
 
   addBreakpoints(breakpoints) {
-    const added = breakpoints.map(({ path, line, condition }) => {
+    const added = breakpoints.filter(isNew).map(({ path, line, condition }) => {
       const location = new vscode.Location(vscode.Uri.file(path), new vscode.Position(line - 1, 0));
       return new vscode.SourceBreakpoint(location, true, condition);
     });
@@ -53,6 +53,16 @@ export const editor: Editor = {
 
 export function toFolder({ name, uri }: vscode.WorkspaceFolder): Folder {
   return { name, path: uri.fsPath };
+}
+
+/** VS Code keeps one breakpoint for each line, and the user's own must be the one kept. */
+function isNew({ path, line }: Breakpoint): boolean {
+  return !vscode.debug.breakpoints.some(
+    (old) =>
+      old instanceof vscode.SourceBreakpoint &&
+      old.location.uri.fsPath === vscode.Uri.file(path).fsPath &&
+      old.location.range.start.line === line - 1,
+  );
 }
 
 function openFolders(): readonly vscode.WorkspaceFolder[] {

@@ -8,10 +8,12 @@ import { Host, PATIENCE_SECONDS } from "./host.mjs";
 const STARTED = "Debug session started.";
 const STOPPED = "Debug session stopped.";
 const host = new Host();
+let window;
 
 before(async () => {
   await host.start();
-  await (await host.openWindow()).listening();
+  window = await host.openWindow();
+  await window.listening();
 });
 after(() => host.stop());
 // One failure must not leave its session to the tests that follow.
@@ -116,6 +118,28 @@ for (const [type, program] of [
     assert.ok(await printed(agent, "答え 84"));
   });
 }
+
+test("the user's own breakpoint outlives an agent's on the same line", async (t) => {
+  const agent = await agentFor(t);
+  const config = { type: "node", program: "${workspaceFolder}/sum.js" };
+  const { page } = window;
+  const toggleWhereStopped = async (shown) => {
+    await page.locator(".debug-top-stack-frame-line").first().waitFor({ state: "attached" });
+    await page.keyboard.press("F9");
+    await page
+      .locator(".debug-breakpoints .monaco-list-row", { hasText: "sum.js" })
+      .waitFor({ state: shown ? "attached" : "detached" });
+  };
+  await agent.ok("start_debug", { config: { ...config, stopOnEntry: true } });
+  await toggleWhereStopped(true);
+  await agent.ok("stop_debug");
+  await agent.ok("start_debug", { config, breakpoints: [{ path: "sum.js", line: 1 }] });
+  await agent.ok("stop_debug");
+  await agent.ok("start_debug", { config });
+  assert.equal((await nextStop(agent)).line, 1);
+  await toggleWhereStopped(false);
+  await agent.ok("stop_debug");
+});
 
 test("two agents share a launch.json session, which outlives a request that is never answered", async (t) => {
   const [one, other] = [await agentFor(t), await agentFor(t, { modern: true })];

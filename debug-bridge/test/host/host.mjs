@@ -65,6 +65,10 @@ export class Host {
       detached: true,
       stdio: ["ignore", log, log],
     });
+    // Its process group is its own, so an interrupt would otherwise leave it running.
+    for (const signal of ["SIGINT", "SIGTERM"]) {
+      process.once(signal, () => this.stop().finally(() => process.exit(1)));
+    }
     await eventually(
       "code-server",
       () => answers(`http://${this.address}/healthz`),
@@ -103,6 +107,7 @@ export class Host {
       page,
       item,
       listening: () => item(`Debug Bridge: ${this.port}`).waitFor(),
+      crash: () => assert.rejects(page.goto("chrome://crash")),
       // Leaving the page lets the workbench shut its extensions down; killing it would not.
       close: () => page.goto("about:blank").then(() => page.close()),
     };

@@ -67,6 +67,15 @@ test("a second window waits for the port, takes it over, and follows the setting
   await eventually("the port to close", async () => !(await answers(host.url)), PATIENCE_SECONDS);
 });
 
+test("a window that is lost without closing gives up the port", async (t) => {
+  const host = await startHost(t);
+  const window = await host.openWindow();
+  await window.listening();
+  await window.crash();
+  assert.equal(await answers(host.url), true, "its extensions outlive it");
+  await eventually("the port to close", async () => !(await answers(host.url)), PATIENCE_SECONDS);
+});
+
 test("an untrusted workspace is served only once trusted, even if the extension is forced on", async (t) => {
   const settings = {
     "extensions.supportUntrustedWorkspaces": { "trilight.debug-bridge": { supported: true } },
