@@ -66,6 +66,7 @@ pub enum Code {
     StdoutNoise,
     InvalidTool,
     ToolNameTooLong,
+    TooManyTools,
     // Layer 3
     InnerProgramMissing,
     InnerProgramSuspect,

@@ -17,6 +17,7 @@ use crate::probe::record::Recorder;
 const CERTIFICATE_FILES: [&str; 3] = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "CODEX_CA_CERTIFICATE"];
 
 pub(super) fn config(env: &Environment, record: &Recorder) -> Result<ClientConfig, Error> {
+    #[allow(deprecated, reason = "it lacks only post-quantum key exchange, and builds with a C compiler alone")]
     let provider = Arc::new(crypto::ring::default_provider());
     let files = CERTIFICATE_FILES.iter().filter_map(|name| env.get(name)).map(str::to_owned).collect();
     let trust = Trust { provider: provider.clone(), files, loaded: OnceLock::new() };
