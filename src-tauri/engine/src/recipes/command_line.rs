@@ -108,8 +108,7 @@ impl<'a> CommandLine<'a> {
             Kind::Npm | Kind::Pypi => {
                 let package = if launcher.kind == Kind::Npm { Clue::npm } else { Clue::pypi };
                 if packages.is_empty() {
-                    let package = package(operand);
-                    vec![Clue::Program(package.text().to_owned()), package]
+                    vec![package(operand)]
                 } else {
                     packages.into_iter().map(package).chain([Clue::Program(program_name(operand))]).collect()
                 }
