@@ -1,12 +1,127 @@
 //! Looks at the machine on behalf of `diagnose`, which may not.
 
-use crate::diagnose::Case;
+mod entry;
+mod sources;
+mod spawns;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crate::diagnose::{self, Case};
+use crate::launch::lookup::{Unstartable, find_program};
 use crate::machine::Machine;
+use crate::model::{Code, ProcessPlan, RawFinding, SpawnStyle, State};
+use crate::process;
+
+/// More missing programs than this are a server's optional helpers, not its one dependency.
+const MOST_SUSPECTS: usize = 3;
 
 #[derive(Debug, Clone, Default)]
-pub struct Facts {}
+pub struct Facts {
+    /// Each program that an error names, and each of `missing_needs` and `suspects`.
+    pub(crate) programs: BTreeMap<String, Whereabouts>,
+    /// Programs that the server's recipe needs and that it would not find.
+    pub(crate) missing_needs: Vec<String>,
+    /// Programs that the server's source starts and that it would not find.
+    pub(crate) suspects: Vec<String>,
+    pub(crate) copy_is_running: bool,
+    /// The application that the server lives in is not running.
+    pub(crate) host_is_closed: bool,
+    /// The variable that the server misses is set for Trilight, but does not reach the server.
+    pub(crate) variable_is_withheld: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Whereabouts {
+    /// As the server would look for it.
+    pub lookup: Result<PathBuf, Unstartable>,
+    /// Where it is installed, if the server would not find it.
+    pub elsewhere: Option<PathBuf>,
+    /// Trilight's own PATH has it, and the server's does not.
+    pub on_own_path: bool,
+}
 
 /// Looks only for what this case calls for, so a healthy server costs next to nothing. Blocks.
-pub fn gather(_machine: &Machine, _case: &Case<'_>) -> Facts {
-    Facts::default()
+pub fn gather(machine: &Machine, case: &Case<'_>) -> Facts {
+    let (state, cause) = diagnose::first_impression(case);
+    let mut facts = Facts::default();
+    let hosts = &case.traits.host_processes;
+    if !hosts.is_empty() && cause.as_ref().is_some_and(|cause| cause.code == Code::ConnectionRefused) {
+        facts.host_is_closed = !process::application_is_running(hosts);
+    }
+    let Some(process) = case.plan.process() else { return facts };
+    if let Some(cause) = &cause {
+        facts.follow_up(machine, process, cause);
+    }
+    if matches!(case.evidence.listing, Some(Ok(_))) {
+        facts.missing_needs =
+            facts.missing(machine, process, case.traits.needs.iter().map(|name| (name.clone(), SpawnStyle::Resolving)));
+        let is_unnamed = cause.is_some_and(|cause| {
+            matches!(cause.code, Code::InnerProgramMissing | Code::WindowsShim) && !cause.params.contains_key("program")
+        });
+        // A recipe knows better than a search of the source what its server needs.
+        if is_unnamed || (state == State::Unproven && case.traits.recipe.is_none()) {
+            facts.find_suspects(machine, process);
+        }
+    }
+    facts
+}
+
+impl Facts {
+    fn follow_up(&mut self, machine: &Machine, process: &ProcessPlan, cause: &RawFinding) {
+        match (cause.code, cause.params.get("program"), cause.params.get("variable")) {
+            (Code::InnerProgramMissing | Code::CommandNotFound, Some(program), _) => {
+                self.programs.insert(program.clone(), whereabouts(machine, process, program, SpawnStyle::Direct));
+            }
+            (Code::PortInUse | Code::ResourceLocked, ..) => self.copy_is_running = process::copy_is_running(process),
+            (Code::EnvMissing, _, Some(name)) => {
+                self.variable_is_withheld =
+                    process.env.get(name).is_none() && machine.env.get(name).is_some_and(|v| !v.is_empty());
+            }
+            _ => {}
+        }
+    }
+
+    fn find_suspects(&mut self, machine: &Machine, process: &ProcessPlan) {
+        let Some(source) = sources::read(machine, process) else { return };
+        let brought_along = |name: &String| {
+            let finds = |folder: &PathBuf| {
+                find_program(&folder.join(name).to_string_lossy(), &process.env, &process.cwd, SpawnStyle::Resolving)
+                    .is_ok()
+            };
+            source.program_folders.iter().any(finds)
+        };
+        let spawned =
+            spawns::programs(&source.files, &process.env).into_iter().filter(|(name, _)| !brought_along(name));
+        self.suspects = self.missing(machine, process, spawned);
+        self.suspects.truncate(MOST_SUSPECTS);
+    }
+
+    fn missing(
+        &mut self,
+        machine: &Machine,
+        process: &ProcessPlan,
+        programs: impl Iterator<Item = (String, SpawnStyle)>,
+    ) -> Vec<String> {
+        let mut missing = Vec::new();
+        for (name, style) in programs {
+            let whereabouts = whereabouts(machine, process, &name, style);
+            if whereabouts.lookup.is_err() {
+                self.programs.insert(name.clone(), whereabouts);
+                missing.push(name);
+            }
+        }
+        missing
+    }
+}
+
+fn whereabouts(machine: &Machine, process: &ProcessPlan, program: &str, style: SpawnStyle) -> Whereabouts {
+    let lookup = find_program(program, &process.env, &process.cwd, style);
+    if lookup.is_ok() {
+        return Whereabouts { lookup, elsewhere: None, on_own_path: false };
+    }
+    let name = program.rsplit(['/', '\\']).next().unwrap_or(program);
+    let own = find_program(name, &machine.env, &machine.cwd, SpawnStyle::Resolving).ok();
+    let on_own_path = own.is_some() && name == program;
+    Whereabouts { lookup, elsewhere: own, on_own_path }
 }

@@ -60,6 +60,7 @@ pub enum Code {
     ProtocolMismatch,
     LeavesProcesses,
     Asleep,
+    FailedInClient,
     // Layer 2
     NoTools,
     ToolsError,
@@ -88,6 +89,7 @@ pub enum Code {
     UpstreamError,
     // Anywhere
     LimitExceeded,
+    NotWritable,
 }
 
 impl Code {
