@@ -1,14 +1,76 @@
 //! Reads each client's files by that client's rules.
+//!
+//! `each/` has one file a client, `rules/` the terms that those are written in, and `survey/` the work they share.
+
+mod each;
+pub(crate) mod expansion;
+mod folders;
+pub mod logs;
+pub(crate) mod rules;
+mod survey;
+#[cfg(test)]
+pub(crate) mod tests;
+mod wsl;
+
+use serde_json::Value;
 
 use crate::machine::Machine;
-use crate::model::{ClientId, Definition, Inventory, Query, Registration};
+use crate::model::{ClientId, Context, Definition, Identity, Inventory, Query, Registration, Scope, Standing, Trust};
+pub use each::gemini;
+pub(crate) use each::rules_of;
+pub use rules::{LimitSetting, Place, Shape, Unit};
+use survey::Survey;
+pub use wsl::wsl_distributions;
 
 /// Every server that the clients on this machine know. Launches nothing, and never fails: bad input is a finding.
-pub fn discover(_machine: &Machine, _query: &Query) -> Inventory {
-    todo!()
+pub fn discover(machine: &Machine, query: &Query) -> Inventory {
+    let mut survey = Survey::new(machine, query);
+    if let Some(file) = &query.config {
+        survey.named_file(query.client.unwrap_or_default(), file, true);
+        return survey.finish();
+    }
+    survey.gather_projects();
+    let is_asked_for = |client: ClientId| query.client.is_none_or(|only| only == client);
+    for client in ClientId::ALL.iter().copied().filter(|client| is_asked_for(*client)) {
+        survey.visit(client);
+    }
+    for (client, file) in query.extra_files.iter().filter(|(client, _)| is_asked_for(*client)) {
+        survey.named_file(*client, file, false);
+    }
+    survey.finish()
 }
 
 /// A server given on the command line, under `client`'s rules.
-pub fn unregistered(_client: ClientId, _definition: Definition) -> Registration {
-    todo!()
+pub fn unregistered(client: ClientId, definition: Definition) -> Registration {
+    let program = definition.command.as_deref().and_then(|command| command.rsplit(['/', '\\']).next());
+    let host = || Some(url::Url::parse(definition.url.as_deref()?).ok()?.host_str()?.to_owned());
+    let name = program.map(str::to_owned).or_else(host).filter(|name| !name.is_empty());
+    Registration {
+        identity: Identity {
+            client,
+            scope: Scope::User,
+            project: None,
+            origin: Some("command line".to_owned()),
+            name: name.unwrap_or_else(|| "server".to_owned()),
+        },
+        source: None,
+        definition,
+        entry: Value::Null,
+        context: Context::default(),
+        standing: Standing::Active,
+        trust: Trust::Own,
+        ad_hoc: true,
+        last_used: None,
+        findings: Vec::new(),
+    }
+}
+
+/// The names of the keys in this registration's file.
+pub fn shape(registration: &Registration) -> &'static Shape {
+    &rules_of(registration.identity.client).dialect(registration.context.portable).shape
+}
+
+/// What raises this client's start-up limit, if anything does.
+pub fn limit_setting(client: ClientId) -> Option<LimitSetting> {
+    rules_of(client).launch.limit_settings.first().copied()
 }

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use strum::Display;
 use ts_rs::TS;
 
-use super::{ClientId, RawFinding};
+use super::{ClientId, Limit, RawFinding};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, JsonSchema, Display)]
 #[serde(rename_all = "lowercase")]
@@ -102,6 +102,35 @@ impl std::fmt::Debug for Definition {
     }
 }
 
+/// What surrounds an entry in its client. The part that a project controls is also pinned in [`Definition::extra`].
+#[derive(Clone, Default)]
+pub struct Context {
+    /// The project folder that the client is started in.
+    pub folder: Option<PathBuf>,
+    /// Written in the common `mcpServers` form, which the client reads besides its own.
+    pub portable: bool,
+    /// Values for `${name}` that belong to this entry, such as a plugin's folder.
+    pub placeholders: BTreeMap<String, String>,
+    /// Set in the client's own environment by its settings.
+    pub settings_env: BTreeMap<String, String>,
+    /// Loaded by the client for itself, where its environment has no such variable.
+    pub fallback_env: BTreeMap<String, String>,
+    /// From the entry's own env file.
+    pub env_file: BTreeMap<String, String>,
+    /// A start-up limit from the client's settings, outside the entry.
+    pub limit: Option<Limit>,
+    /// What the client supplies to every launch of this entry, and Trilight cannot.
+    pub unknowns: Vec<String>,
+    /// Variables that the client may get from a project file which Trilight does not apply.
+    pub withheld: Vec<String>,
+}
+
+impl std::fmt::Debug for Context {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Context").field("folder", &self.folder).finish_non_exhaustive()
+    }
+}
+
 /// Whether the client would start the server. Each reason not to comes with a finding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
@@ -131,6 +160,7 @@ pub struct Registration {
     pub definition: Definition,
     /// The entry in the client's own shape, after any merging.
     pub entry: serde_json::Value,
+    pub context: Context,
     pub standing: Standing,
     pub trust: Trust,
     /// Given by `--config`, `--url` or a command line: it starts from Trilight's own environment.
@@ -158,6 +188,8 @@ pub struct Query {
     pub config: Option<PathBuf>,
     /// Files that the user added, read besides the clients' own.
     pub extra_files: Vec<(ClientId, PathBuf)>,
+    /// Read these bytes in place of that file, to try a repair before it is written.
+    pub overlay: Option<(PathBuf, Vec<u8>)>,
 }
 
 #[derive(Debug, Clone, Default)]

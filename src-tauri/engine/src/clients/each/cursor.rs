@@ -1,0 +1,23 @@
+//! Cursor. Its source is closed, so much about its launch is assumed.
+
+use crate::clients::expansion::{Expansion, Form};
+use crate::clients::rules::*;
+use crate::clients::survey::{Entry, Layer, Survey};
+
+pub(super) static CLIENT: Client = Client {
+    traces: |machine| vec![machine.in_home(".cursor")],
+    entries,
+    own: Dialect {
+        shape: Shape { env_file: Some("envFile"), ..Shape::USUAL },
+        expansion: Expansion { unset_is_empty: true, ..Expansion::of(&[Form::EnvColon, Form::Editor]) },
+        ..Dialect::USUAL
+    },
+    launch: Launch { splits_command: true, ..Launch::USUAL },
+    ..Client::USUAL
+};
+
+fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
+    let mut entries = survey.entries(&survey.machine.in_home(".cursor/mcp.json"), &Layer::user());
+    entries.extend(survey.in_projects(".cursor/mcp.json"));
+    entries
+}

@@ -1,0 +1,24 @@
+//! Kiro.
+
+use crate::clients::expansion::{Expansion, Form};
+use crate::clients::rules::*;
+use crate::clients::survey::{Entry, Layer, Survey};
+
+pub(super) static CLIENT: Client = Client {
+    traces: |machine| vec![machine.in_home(".kiro")],
+    entries,
+    own: Dialect {
+        shape: Shape { switches: &[Switch("disabled", true)], ..Shape::USUAL },
+        expansion: Expansion::of(&[Form::Braced]),
+        ..Dialect::USUAL
+    },
+    ..Client::USUAL
+};
+
+const FILE: &str = ".kiro/settings/mcp.json";
+
+fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
+    let mut entries = survey.entries(&survey.machine.in_home(FILE), &Layer::user());
+    entries.extend(survey.in_projects(FILE));
+    entries
+}

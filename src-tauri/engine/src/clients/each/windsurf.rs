@@ -1,0 +1,35 @@
+//! Windsurf, its JetBrains plugin, and its files under the name Devin Desktop.
+
+use crate::clients::expansion::{Expansion, Form};
+use crate::clients::rules::*;
+use crate::clients::survey::{Entry, Layer, Survey};
+use crate::machine::Os;
+use crate::model::Transport;
+
+pub(super) static CLIENT: Client = Client {
+    traces: |machine| vec![machine.in_home(".codeium")],
+    entries,
+    own: Dialect {
+        shape: Shape {
+            urls: &[("serverUrl", Transport::Http), ("url", Transport::Http)],
+            switches: &[Switch("disabled", true)],
+            ..Shape::USUAL
+        },
+        expansion: Expansion { unset_is_empty: true, ..Expansion::of(&[Form::EnvColon, Form::FileColon]) },
+        ..Dialect::USUAL
+    },
+    ..Client::USUAL
+};
+
+fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
+    let machine = survey.machine;
+    let devin = match machine.os {
+        Os::Windows => machine.in_app_config("devin/mcp_config.json"),
+        _ => machine.in_xdg_config("devin/mcp_config.json"),
+    };
+    let mut entries = survey.entries(&machine.in_home(".codeium/windsurf/mcp_config.json"), &Layer::user());
+    entries.extend(survey.entries(&machine.in_home(".codeium/mcp_config.json"), &Layer::user().from("jetbrains").apart()));
+    entries.extend(survey.entries(&devin, &Layer::user().from("devin").apart()));
+    entries.extend(survey.in_projects(".devin/mcp_config.json"));
+    entries
+}
