@@ -7,6 +7,7 @@
 //! ```
 
 pub mod clients;
+pub mod config;
 pub mod diagnose;
 pub mod history;
 pub mod i18n;

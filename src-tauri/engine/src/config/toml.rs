@@ -27,7 +27,9 @@ fn table(source: &dyn TableLike, line_ends: &[usize], outline: &mut Outline) -> 
         let value = match item {
             Item::Value(value) => plain(value, line_ends, &mut child),
             Item::Table(inner) => table(inner, line_ends, &mut child),
-            Item::ArrayOfTables(tables) => tables.iter().map(|t| table(t, line_ends, &mut Outline::default())).collect(),
+            Item::ArrayOfTables(tables) => {
+                tables.iter().map(|t| table(t, line_ends, &mut Outline::default())).collect()
+            }
             Item::None => Value::Null,
         };
         members.insert(name.to_owned(), value);

@@ -109,10 +109,12 @@ fn extension(survey: &mut Survey<'_>, folder: &Path, root: &Path) -> Option<Entr
 
 fn apply_user_config(entry: &mut Entry, declared: &Value, chosen: &Value) {
     let mut values = serde_json::Map::new();
-    values.extend(declared.as_object().into_iter().flatten().map(|(key, field)| (key.clone(), field["default"].clone())));
+    values
+        .extend(declared.as_object().into_iter().flatten().map(|(key, field)| (key.clone(), field["default"].clone())));
     values.extend(chosen.as_object().cloned().unwrap_or_default());
     if let Some(args) = entry.value.get_mut("args").and_then(Value::as_array_mut) {
-        let several = |arg: &Value| values.get(arg.as_str()?.strip_prefix("${user_config.")?.strip_suffix('}')?)?.as_array();
+        let several =
+            |arg: &Value| values.get(arg.as_str()?.strip_prefix("${user_config.")?.strip_suffix('}')?)?.as_array();
         *args = args.iter().flat_map(|arg| several(arg).cloned().unwrap_or_else(|| vec![arg.clone()])).collect();
     }
     // A sensitive value is stored encrypted, and stays the client's.

@@ -89,8 +89,10 @@ fn blocks(survey: &mut Survey<'_>, folder: &Path, layer: &Layer) -> Vec<Entry> {
 /// `${{ secrets.NAME }}` is looked up in env files, the project's before the user's.
 fn load_secrets(survey: &mut Survey<'_>, entry: &mut Entry, home: &Path) {
     let written = entry.value.to_string();
-    let names: Vec<_> = references(&written).filter(|found| found.form == Form::Template).map(|found| found.name).collect();
-    let in_project = entry.layer.project.iter().flat_map(|project| [under(project, ".continue/.env"), project.join(".env")]);
+    let names: Vec<_> =
+        references(&written).filter(|found| found.form == Form::Template).map(|found| found.name).collect();
+    let in_project =
+        entry.layer.project.iter().flat_map(|project| [under(project, ".continue/.env"), project.join(".env")]);
     let files: Vec<_> = [home.join(".env")].into_iter().chain(in_project).filter(|_| !names.is_empty()).collect();
     for file in files {
         let mut secrets = BTreeMap::from_iter(dotenv::parse(&survey.text(&file).unwrap_or_default()));

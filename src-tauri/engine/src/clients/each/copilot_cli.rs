@@ -56,7 +56,8 @@ fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let mut entries = survey.entries(&folder(survey.machine).join("mcp-config.json"), &Layer::user());
     let trusted = trusted_folders(survey);
     for project in survey.project_folders() {
-        let is_trusted = trusted.contains(&project) || survey.repository_of(&project).is_some_and(|root| trusted.contains(&root));
+        let is_trusted =
+            trusted.contains(&project) || survey.repository_of(&project).is_some_and(|root| trusted.contains(&root));
         let layer = Layer::project(&project).approved_if(is_trusted).portable();
         entries.extend(survey.in_project(".github/mcp.json", &layer.clone().from(".github")));
         if survey.is_installed(ClientId::CopilotCli) {

@@ -62,7 +62,8 @@ fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     entries.retain(|entry| !is_gooses_own(entry));
     let config = survey.document(&path, Format::Yaml).unwrap_or_default();
     let in_full = |folder: &str| folder.strip_prefix("~/").map_or(folder.into(), |rest| machine.in_home(rest));
-    let folders: Vec<_> = strings(&config.value[SEARCH_PATHS]).map(|folder| in_full(folder).display().to_string()).collect();
+    let folders: Vec<_> =
+        strings(&config.value[SEARCH_PATHS]).map(|folder| in_full(folder).display().to_string()).collect();
     for entry in &mut entries {
         if !folders.is_empty() {
             let joined = folders.join(&machine.os.path_separator().to_string());

@@ -77,7 +77,8 @@ fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     for folder in [machine.in_home(".opencode")].into_iter().chain(machine.path_in("OPENCODE_CONFIG_DIR")) {
         entries.extend(both_files(survey, &machine.cwd.join(folder), &user));
     }
-    let system = machine.system_folder("/etc/opencode", "/Library/Application Support/opencode", r"C:\ProgramData\opencode");
+    let system =
+        machine.system_folder("/etc/opencode", "/Library/Application Support/opencode", r"C:\ProgramData\opencode");
     entries.extend(both_files(survey, &system, &Layer::own(Scope::Managed)));
     entries
 }

@@ -17,12 +17,7 @@ pub(super) static CLIENT: Client = Client {
     clash: Clash::Coexists,
     own: Dialect {
         accepts: Accepts::LENIENT,
-        shape: Shape {
-            root: "servers",
-            env_file: Some("envFile"),
-            scalar_env: Stance::Accepted,
-            ..Shape::USUAL
-        },
+        shape: Shape { root: "servers", env_file: Some("envFile"), scalar_env: Stance::Accepted, ..Shape::USUAL },
         expansion: Expansion {
             unset_is_empty: true,
             tilde: TILDE,
@@ -64,7 +59,8 @@ fn remembers(survey: &mut Survey<'_>) -> Vec<PathBuf> {
         let state = survey.document_parts(&user.join("globalStorage").join("storage.json"), Format::Json, wanted);
         let state = state.unwrap_or_default();
         let addresses = state.value["profileAssociations"]["workspaces"].as_object().into_iter().flatten();
-        let local = addresses.filter_map(|(address, _)| url::Url::parse(address).ok()).filter(|url| url.scheme() == "file");
+        let local =
+            addresses.filter_map(|(address, _)| url::Url::parse(address).ok()).filter(|url| url.scheme() == "file");
         folders.extend(local.filter_map(|url| url.to_file_path().ok()));
     }
     folders
@@ -78,7 +74,8 @@ fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
         entries.extend(survey.entries(&user.join("mcp.json"), &layer));
         for profile in if user.is_dir() { survey.children(&user.join("profiles")) } else { Vec::new() } {
             let id = profile.file_name().unwrap_or_default().display();
-            let layer = Layer::user().from(format!("{}profile {id}", edition.map_or(String::new(), |name| format!("{name} "))));
+            let layer =
+                Layer::user().from(format!("{}profile {id}", edition.map_or(String::new(), |name| format!("{name} "))));
             entries.extend(survey.entries(&profile.join("mcp.json"), &layer));
         }
     }

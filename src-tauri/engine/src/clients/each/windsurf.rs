@@ -28,7 +28,8 @@ fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
         _ => machine.in_xdg_config("devin/mcp_config.json"),
     };
     let mut entries = survey.entries(&machine.in_home(".codeium/windsurf/mcp_config.json"), &Layer::user());
-    entries.extend(survey.entries(&machine.in_home(".codeium/mcp_config.json"), &Layer::user().from("jetbrains").apart()));
+    entries
+        .extend(survey.entries(&machine.in_home(".codeium/mcp_config.json"), &Layer::user().from("jetbrains").apart()));
     entries.extend(survey.entries(&devin, &Layer::user().from("devin").apart()));
     entries.extend(survey.in_projects(".devin/mcp_config.json"));
     entries

@@ -66,7 +66,9 @@ fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
 fn normalise(entry: &mut Value) {
     let Some(members) = entry.as_object_mut() else { return };
     if let Some(nested) = members.get("command").and_then(Value::as_object).cloned() {
-        members.extend(nested.into_iter().map(|(key, value)| (if key == "path" { "command".to_owned() } else { key }, value)));
+        members.extend(
+            nested.into_iter().map(|(key, value)| (if key == "path" { "command".to_owned() } else { key }, value)),
+        );
     }
     let is_absent = |key| members.get(key).is_none_or(Value::is_null);
     if is_absent("command") && is_absent("url") && is_absent("args") {

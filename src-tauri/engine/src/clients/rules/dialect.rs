@@ -42,7 +42,13 @@ impl Accepts {
     pub const LENIENT: Self = Self::all(Stance::Accepted);
 
     const fn all(stance: Stance) -> Self {
-        Self { bom: stance, comments: stance, trailing_commas: stance, empty: stance, other_encodings: Stance::Accepted }
+        Self {
+            bom: stance,
+            comments: stance,
+            trailing_commas: stance,
+            empty: stance,
+            other_encodings: Stance::Accepted,
+        }
     }
 
     pub fn stance(&self, flaw: Flaw) -> Stance {

@@ -43,7 +43,13 @@ impl Survey<'_> {
         definition.extra.append(&mut entry.pinned);
         let Entry { name, layer, .. } = entry;
         Some(Registration {
-            identity: Identity { client: self.client, scope: layer.scope, project: layer.project, origin: layer.origin, name },
+            identity: Identity {
+                client: self.client,
+                scope: layer.scope,
+                project: layer.project,
+                origin: layer.origin,
+                name,
+            },
             source: Some(entry.source),
             definition,
             entry: entry.value,
@@ -163,8 +169,10 @@ impl Reader<'_> {
         }
         definition.command.take_if(|command| command.trim().is_empty());
         if definition.command.is_none() && self.findings.is_empty() {
-            let is_remote = shape.urls.is_empty() && ["url", "serverUrl"].iter().any(|key| self.entry.get(key).is_some());
-            self.findings.push(invalid(if is_remote { "stdio-only" } else { "missing-key" }).param("key", shape.command));
+            let is_remote =
+                shape.urls.is_empty() && ["url", "serverUrl"].iter().any(|key| self.entry.get(key).is_some());
+            self.findings
+                .push(invalid(if is_remote { "stdio-only" } else { "missing-key" }).param("key", shape.command));
         }
         definition.env = self.table(shape.env, shape.scalar_env);
         definition.cwd = shape.cwd.and_then(|key| self.text(key));
@@ -225,7 +233,8 @@ impl Reader<'_> {
         match self.present(key) {
             None => BTreeMap::new(),
             Some(Value::Object(members)) => {
-                let text = |(name, value): (&String, _)| (name.clone(), self.scalar(&format!("{key}.{name}"), value, stance));
+                let text =
+                    |(name, value): (&String, _)| (name.clone(), self.scalar(&format!("{key}.{name}"), value, stance));
                 members.iter().map(text).collect()
             }
             Some(_) => {

@@ -46,7 +46,8 @@ impl Survey<'_> {
     pub fn entries_at(&mut self, path: &Path, pointer: &[&str], layer: &Layer) -> Vec<Entry> {
         let dialect = self.rules().dialect(layer.portable);
         let Some(document) = self.document(path, dialect.format) else { return Vec::new() };
-        let mut findings: Vec<_> = document.faults.iter().filter_map(|fault| self.judge(path, fault, dialect)).collect();
+        let mut findings: Vec<_> =
+            document.faults.iter().filter_map(|fault| self.judge(path, fault, dialect)).collect();
         findings.extend(self.container_fault(path, &document, pointer, &dialect.shape));
         let mut entries = members(path, &document, pointer, dialect, layer);
         for refusal in findings.iter().filter(|finding| finding.severity == Severity::Error) {
@@ -68,7 +69,8 @@ impl Survey<'_> {
         let dialect = &Dialect::USUAL;
         let Some(document) = self.document(path, dialect.format) else { return Vec::new() };
         let layer = layer.clone().from(path.display().to_string()).apart();
-        let root = [self.rules().own.shape.root, dialect.shape.root].into_iter().find(|key| document.value.get(key).is_some());
+        let root =
+            [self.rules().own.shape.root, dialect.shape.root].into_iter().find(|key| document.value.get(key).is_some());
         let Some(root) = root else { return Vec::new() };
         let mut strays = members(path, &document, &[root], dialect, &layer);
         strays.retain(|stray| is_server(&stray.value));
@@ -120,7 +122,8 @@ fn limit_exceeded(kind: &str) -> RawFinding {
 fn members(path: &Path, document: &Document, pointer: &[&str], dialect: &Dialect, layer: &Layer) -> Vec<Entry> {
     let entry = |key: &str, name: &str, value: &Value| {
         let pointer: Vec<String> = pointer.iter().copied().chain([key]).map(str::to_owned).collect();
-        let source = Source { path: path.to_owned(), line: document.line_of(&pointer), format: dialect.format, pointer };
+        let source =
+            Source { path: path.to_owned(), line: document.line_of(&pointer), format: dialect.format, pointer };
         let mut entry = Entry::new(name, value.clone(), source, layer);
         (dialect.shape.normalise)(&mut entry.value);
         entry

@@ -14,7 +14,8 @@ impl Survey<'_> {
         // Only a client whose rules are known fails on a file that is missing.
         let severity = if self.rules().launch.opening.verified { Severity::Error } else { Severity::Warning };
         let mut missing = |path: String| {
-            findings.push(RawFinding::new(Code::ConfigEntryInvalid, severity).variant("missing-file").param("path", path));
+            findings
+                .push(RawFinding::new(Code::ConfigEntryInvalid, severity).variant("missing-file").param("path", path));
         };
 
         let env_file = dialect.shape.env_file.and_then(|key| entry.value[key].as_str()).map(str::to_owned);
@@ -41,8 +42,10 @@ impl Survey<'_> {
         }
 
         let Definition { command, args, env, cwd, url, headers, .. } = definition;
-        let texts = command.iter().chain(args).chain(env.values().flatten()).chain(cwd).chain(url).chain(headers.values());
-        let is_file = |form| matches!(form, Form::PlainFile | Form::FileColon) && dialect.expansion.forms.contains(&form);
+        let texts =
+            command.iter().chain(args).chain(env.values().flatten()).chain(cwd).chain(url).chain(headers.values());
+        let is_file =
+            |form| matches!(form, Form::PlainFile | Form::FileColon) && dialect.expansion.forms.contains(&form);
         for reference in texts.flat_map(|text| references(text)).filter(|reference| is_file(reference.form)) {
             let path = match starts_with_tilde(reference.name) {
                 true => self.machine.home.join(reference.name.get(2..).unwrap_or_default()),

@@ -108,7 +108,8 @@ impl<'a> Survey<'a> {
         let (active, idle): (Vec<_>, Vec<_>) = found.iter_mut().rev().partition(|r| r.standing == Standing::Active);
         for Registration { identity, source, .. } in active.into_iter().chain(idle) {
             if !taken.insert(identity.clone()) {
-                let place = |source: &crate::model::Source| format!("{}#{}", source.path.display(), source.pointer.join("/"));
+                let place =
+                    |source: &crate::model::Source| format!("{}#{}", source.path.display(), source.pointer.join("/"));
                 identity.origin = source.as_ref().map(place);
             }
         }

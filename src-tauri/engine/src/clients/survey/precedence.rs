@@ -79,7 +79,8 @@ impl Survey<'_> {
 
     fn merge_into(&self, higher: &mut Entry, lower: &Entry) {
         let shape = &self.rules().own.shape;
-        let names_target = shape.urls.iter().map(|(key, _)| key).chain([&shape.command]).any(|key| higher.value.get(key).is_some());
+        let names_target =
+            shape.urls.iter().map(|(key, _)| key).chain([&shape.command]).any(|key| higher.value.get(key).is_some());
         if !names_target && lower.layer.project == higher.layer.project {
             higher.source = lower.source.clone();
         }

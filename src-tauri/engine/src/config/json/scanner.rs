@@ -61,7 +61,9 @@ impl<'a> Scanner<'a> {
                     self.offset += 1;
                     self.line += 1;
                 }
-                b'/' if self.rest().starts_with("//") => self.comment(self.rest().find('\n').or(Some(self.rest().len()))),
+                b'/' if self.rest().starts_with("//") => {
+                    self.comment(self.rest().find('\n').or(Some(self.rest().len())))
+                }
                 b'/' if self.rest().starts_with("/*") => self.comment(self.rest()[2..].find("*/").map(|at| at + 4)),
                 byte if byte.is_ascii() => return Some(char::from(byte)),
                 _ if self.rest().starts_with(char::is_whitespace) => {

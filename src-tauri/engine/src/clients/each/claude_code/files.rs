@@ -44,8 +44,11 @@ pub(super) fn remembered(survey: &mut Survey<'_>) -> Vec<PathBuf> {
 
 pub(super) fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let machine = survey.machine;
-    let system =
-        machine.system_folder("/etc/claude-code", "/Library/Application Support/ClaudeCode", r"C:\Program Files\ClaudeCode");
+    let system = machine.system_folder(
+        "/etc/claude-code",
+        "/Library/Application Support/ClaudeCode",
+        r"C:\Program Files\ClaudeCode",
+    );
     let state_path = state_path(machine);
     let state = state_at(survey, &state_path);
     let known = state.value["projects"].as_object().into_iter().flatten();
@@ -87,7 +90,8 @@ fn settings_at(survey: &mut Survey<'_>, path: PathBuf) -> Settings {
 }
 
 pub(super) fn project_settings(survey: &mut Survey<'_>, folder: &Path) -> Vec<Settings> {
-    let names = if survey.is_home(folder) { &[][..] } else { &[".claude/settings.json", ".claude/settings.local.json"] };
+    let names =
+        if survey.is_home(folder) { &[][..] } else { &[".claude/settings.json", ".claude/settings.local.json"] };
     names.iter().map(|name| settings_at(survey, under(folder, name))).collect()
 }
 
@@ -103,7 +107,8 @@ impl Files<'_> {
     /// A folder inside a repository is recorded under the repository's root.
     fn records_of(&self, survey: &mut Survey<'_>, folder: &Path) -> Vec<&Value> {
         let own = self.records.get(folder);
-        let records = own.or_else(|| self.records.get(&survey.repository_of(folder).filter(|root| !survey.is_home(root))?));
+        let records =
+            own.or_else(|| self.records.get(&survey.repository_of(folder).filter(|root| !survey.is_home(root))?));
         records.into_iter().flatten().map(|(_, record)| *record).collect()
     }
 
@@ -189,7 +194,10 @@ impl Files<'_> {
         policy::enforce(survey, entry, &all);
         if let Some(folder) = here.filter(|_| project.is_none()) {
             let settings = project_settings(survey, &folder);
-            entry.context.withheld.extend(settings.iter().flat_map(|(_, file)| text_map(&file.value["env"]).into_keys()));
+            entry
+                .context
+                .withheld
+                .extend(settings.iter().flat_map(|(_, file)| text_map(&file.value["env"]).into_keys()));
         }
         if RESERVED_NAMES.contains(&entry.name.as_str()) {
             let finding = RawFinding::error(Code::ConfigEntryInvalid).variant("reserved-name");

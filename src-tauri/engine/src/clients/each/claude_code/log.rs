@@ -22,7 +22,8 @@ pub(super) fn find(machine: &Machine, registration: &Registration) -> Option<Log
         Os::Windows => machine.in_local_app_data("claude-cli-nodejs/Cache"),
     };
     let identity = &registration.identity;
-    let plugin = identity.origin.as_deref().filter(|_| identity.scope == Scope::Plugin).and_then(|id| id.split('@').next());
+    let plugin =
+        identity.origin.as_deref().filter(|_| identity.scope == Scope::Plugin).and_then(|id| id.split('@').next());
     let name = plugin.map_or_else(|| identity.name.clone(), |plugin| format!("plugin:{plugin}:{}", identity.name));
     let leaf = format!("mcp-logs-{}", dashed(&name));
     let folders = match &registration.context.folder {

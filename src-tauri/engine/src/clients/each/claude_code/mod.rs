@@ -40,7 +40,6 @@ pub(super) static CLIENT: Client = Client {
     },
     launch: Launch {
         habitat: Habitat::Terminal,
-        inherits: Inherits::Only(|_, name, _| !name.starts_with("OTEL_")),
         prepare,
         folder: UsualFolder::Current,
         limit_ms: Some(30_000),
@@ -70,6 +69,7 @@ const SCRUBBED: [&str; 8] = [
 fn prepare(env: &mut Environment, start: &Start<'_>) {
     let is_on = |name| matches!(start.client_env.get(name), Some("1" | "true"));
     let os = env.os();
+    env.retain(|variable| !variable.name.starts_with("OTEL_"));
     if is_on("CLAUDE_CODE_MCP_ALLOWLIST_ENV") {
         env.retain(|variable| is_sdk_variable(os, &os.fold_name(&variable.name), &variable.value));
     } else {

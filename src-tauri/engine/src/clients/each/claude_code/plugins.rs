@@ -23,7 +23,8 @@ pub(super) fn entries(survey: &mut Survey<'_>, files: &Files<'_>) -> Vec<Entry> 
     for Installation { id, root, project } in installations(survey, &home) {
         let in_project = project.as_ref().map(|folder| files::project_settings(survey, folder)).unwrap_or_default();
         let settings = [&files.user].into_iter().chain(&in_project).chain([&files.managed]);
-        let decision = settings.filter_map(|(path, file)| Some((path, file.value["enabledPlugins"][&id].as_bool()?))).last();
+        let decision =
+            settings.filter_map(|(path, file)| Some((path, file.value["enabledPlugins"][&id].as_bool()?))).next_back();
         let workspace = project.clone().or(survey.current_folder().map(Path::to_owned));
         let layer = Layer { project, ..Layer::own(Scope::Plugin).from(&id).apart() };
         for mut entry in declared(survey, &root, &layer) {
@@ -60,9 +61,14 @@ fn cached(survey: &mut Survey<'_>, cache: &Path) -> Vec<Installation> {
     let mut found = Vec::new();
     for marketplace in survey.children(cache) {
         for plugin in survey.children(&marketplace) {
-            let versions = survey.children(&plugin).into_iter().filter(|version| !version.join(".orphaned_at").exists());
+            let versions =
+                survey.children(&plugin).into_iter().filter(|version| !version.join(".orphaned_at").exists());
             if let Some(root) = crate::clients::logs::newest(versions.filter(|version| version.is_dir())) {
-                found.push(Installation { id: format!("{}@{}", name(&plugin), name(&marketplace)), root, project: None });
+                found.push(Installation {
+                    id: format!("{}@{}", name(&plugin), name(&marketplace)),
+                    root,
+                    project: None,
+                });
             }
         }
     }
@@ -74,7 +80,8 @@ fn declared(survey: &mut Survey<'_>, root: &Path, layer: &Layer) -> Vec<Entry> {
     let manifest = survey.settings(&manifest_path);
     let declaration = &manifest.value["mcpServers"];
     let named = declaration.as_str().into_iter().chain(strings(declaration)).filter(|file| file.ends_with(".json"));
-    let mut paths: Vec<_> = [".mcp.json"].into_iter().chain(named).map(|file| under(root, file.trim_start_matches("./"))).collect();
+    let mut paths: Vec<_> =
+        [".mcp.json"].into_iter().chain(named).map(|file| under(root, file.trim_start_matches("./"))).collect();
     paths.dedup();
     let mut entries = Vec::new();
     for path in paths {

@@ -6,8 +6,10 @@ use super::files::Settings;
 use crate::clients::survey::{Entry, Survey, strings};
 
 pub(super) fn enforce(survey: &Survey<'_>, entry: &mut Entry, settings: &[&Settings]) {
-    let lists = |key: &'static str| settings.iter().filter_map(move |(path, file)| Some((path, file.value[key].as_array()?)));
-    if let Some((path, _)) = lists("deniedMcpServers").find(|(_, rules)| rules.iter().any(|rule| matches(rule, entry))) {
+    let lists =
+        |key: &'static str| settings.iter().filter_map(move |(path, file)| Some((path, file.value[key].as_array()?)));
+    if let Some((path, _)) = lists("deniedMcpServers").find(|(_, rules)| rules.iter().any(|rule| matches(rule, entry)))
+    {
         survey.switch_off(entry, path, "deniedMcpServers");
     }
     let allowed: Vec<_> = lists("allowedMcpServers").flat_map(|(_, rules)| rules).collect();

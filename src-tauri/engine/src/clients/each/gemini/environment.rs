@@ -43,7 +43,9 @@ fn is_credential(value: &str) -> bool {
     };
     let has_password = |rest: &str| {
         let login = rest.split_whitespace().next().and_then(|address| address.split_once('@'));
-        login.and_then(|(login, _)| login.split_once(':')).is_some_and(|(user, pass)| !user.is_empty() && !pass.is_empty())
+        login
+            .and_then(|(login, _)| login.split_once(':'))
+            .is_some_and(|(user, pass)| !user.is_empty() && !pass.is_empty())
     };
     TOKENS.iter().any(|(starts, least)| starts.split(' ').flat_map(after).any(|rest| run(rest) >= *least))
         || after("eyj").any(is_signed_token)

@@ -31,8 +31,11 @@ pub(super) fn remembered(survey: &mut Survey<'_>) -> Vec<PathBuf> {
 
 pub(super) fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let machine = survey.machine;
-    let system =
-        machine.system_folder("/etc/gemini-cli", "/Library/Application Support/GeminiCli", r"C:\ProgramData\gemini-cli");
+    let system = machine.system_folder(
+        "/etc/gemini-cli",
+        "/Library/Application Support/GeminiCli",
+        r"C:\ProgramData\gemini-cli",
+    );
     let overrides = machine.path_in("GEMINI_CLI_SYSTEM_SETTINGS_PATH").unwrap_or_else(|| system.join("settings.json"));
     let defaults = machine
         .path_in("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
@@ -96,8 +99,12 @@ fn extensions(survey: &mut Survey<'_>) -> Vec<Entry> {
             entry.pin_variables(&root.join(".env"), &settings);
             entry.context.settings_env = settings.clone();
             let manifest = survey.settings(&manifest);
-            let in_keychain = manifest.value["settings"].as_array().into_iter().flatten().filter(|s| s["sensitive"] == true);
-            entry.context.unknowns.extend(in_keychain.filter_map(|setting| Some(setting["envVar"].as_str()?.to_owned())));
+            let in_keychain =
+                manifest.value["settings"].as_array().into_iter().flatten().filter(|s| s["sensitive"] == true);
+            entry
+                .context
+                .unknowns
+                .extend(in_keychain.filter_map(|setting| Some(setting["envVar"].as_str()?.to_owned())));
             if is_off {
                 survey.switch_off(&mut entry, &switches, &name);
             }
