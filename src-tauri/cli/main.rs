@@ -1,1 +1,67 @@
-fn main() {}
+//! The `trilight` program: the same engine as the window, for a terminal or CI.
+
+mod commands;
+mod context;
+mod failure;
+mod help;
+mod progress;
+mod render;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use trilight_engine::machine::{Frontend, Machine};
+
+use self::commands::{approve, check, completions, history, list, schema, set, settings};
+use self::context::Context;
+use self::failure::Failure;
+
+// Help texts are the Fluent messages `help-COMMAND` and `help-ARGUMENT`; see `help`.
+#[derive(Parser)]
+#[command(name = "trilight", version, arg_required_else_help = true, disable_help_subcommand = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Args),
+    Check(check::Args),
+    Approve(approve::Args),
+    History(history::Args),
+    Set(set::Args),
+    Settings(settings::Args),
+    Schema,
+    Completions(completions::Args),
+}
+
+impl Command {
+    async fn run(self, context: &mut Context) -> Result<ExitCode, Failure> {
+        match self {
+            Self::List(args) => list::run(args, context),
+            Self::Check(args) => check::run(args, context).await,
+            Self::Approve(args) => approve::run(args, context),
+            Self::History(args) => history::run(args, context),
+            Self::Set(args) => set::run(args, context),
+            Self::Settings(args) => settings::run(args, context),
+            Self::Schema => schema::run(),
+            Self::Completions(args) => completions::run(&args, context),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    trilight_engine::process::become_guardian_if_asked();
+    trilight_engine::samples::serve_if_asked();
+    let mut context = Context::new(Machine::current(Frontend::Terminal));
+    let cli: Cli = help::parse(&context);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(8).build();
+    let result = runtime.map_err(Failure::Runtime).and_then(|runtime| {
+        let result = runtime.block_on(cli.command.run(&mut context));
+        // A blocked read of stdin would keep an orderly shutdown waiting for ever.
+        runtime.shutdown_background();
+        result
+    });
+    result.unwrap_or_else(|failure| failure.report(context.language))
+}

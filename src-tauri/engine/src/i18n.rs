@@ -66,6 +66,10 @@ impl Language {
         self.format(id, &[])
     }
 
+    pub fn has(self, id: &str) -> bool {
+        self.bundle().has_message(id)
+    }
+
     pub fn format(self, id: &str, params: &[(&str, &dyn ToString)]) -> String {
         let args = arguments(params.iter().map(|(name, value)| (*name, value.to_string())));
         self.lookup(id, &args).unwrap_or_else(|| {

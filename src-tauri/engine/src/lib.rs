@@ -9,6 +9,7 @@
 pub mod clients;
 pub mod config;
 pub mod diagnose;
+pub mod engine;
 pub mod history;
 pub mod i18n;
 pub mod inspect;
@@ -19,5 +20,6 @@ pub mod probe;
 pub mod process;
 pub mod recipes;
 pub mod redact;
+pub mod report;
 pub mod samples;
 pub mod wrap;

@@ -1,2 +1,108 @@
 duration-ms = { $n } ms
 duration-s = { $n } 秒
+
+## Findings
+
+needs-approval = プロジェクトのサーバーが未承認のため、起動していません。
+    .remedy = 実行内容を確認してから、ウィンドウまたは `trilight approve { $name } --project { $project }` で承認してください。
+    .explain = プロジェクトの設定ファイルは他人が書いたコードと同じ扱いです。クライアントか Trilight で承認されるまで、そのサーバーは起動しません。承認は最初に確認した起動内容にだけ有効で、変更があれば Trilight で再承認が必要です。
+needs-approval--changed = 承認後に起動内容が変更されたため、起動していません。
+needs-approval--cannot-pin = クライアントでは承認済みですが、承認された起動内容を Trilight が記録できません。
+    .remedy = Trilight のデータフォルダーを書き込み可能にするか、`--config` でファイルを指定して今回だけ許可してください。
+asleep = 休止中: このサーバーを内蔵するアプリケーションが起動していません。
+    .remedy = アプリケーションを起動すると、サーバーが再び応答します。
+    .explain = このサーバーはエディターなどのアプリケーション内で動作し、その起動中だけ接続を受け付けます。障害ではありません。アプリケーションが起動しているのにポートが閉じている場合は、起動の失敗として扱います。
+not-probed = 今回は検査していません。
+    .explain = このサーバーを検査しなかったか、誤解を招く結果だったため破棄しました。一時停止中のサーバーと、起動時に入力を求めたりブラウザーを開いたりするサーバーは、名前を指定したときだけ検査します。スリープやネットワーク切断をまたいだ検査は、グラフ上で空白になります。
+not-probed--paused = 一時停止中のため、検査していません。
+    .remedy = 名前を指定して検査するか、モードを変更してください。
+not-probed--intrusive = 起動するとブラウザーが開いたりサインインを求められたりするため、検査していません。
+    .remedy = 準備ができたら、名前を指定して検査してください。
+not-probed--slept = 検査中にスリープしたため、結果を破棄しました。
+    .remedy = もう一度検査してください。
+not-probed--offline = ネットワークに接続されていないため、サーバーの状態は判断できません。
+second-copy--in-use = 同じサーバーが実行中で、二重に起動すると影響するおそれがあるため、検査していません。
+    .remedy = 使用中のクライアントを終了するか、名前を指定して検査してください。
+stale-result = 前回の結果が古く、現在の状態は確認できていません。
+    .remedy = もう一度検査してください。
+    .explain = 正常の判定は 1 日 (最長の間隔の 3 倍がそれより長ければその期間) だけ有効です。それを過ぎると、次の検査まで未確認になります。
+check-unconfirmed = 保存済みの呼び出しは別のプログラム向けのため、実行しません。
+    .remedy = 呼び出しを選び直して、もう一度保存してください。
+    .explain = 保存した呼び出しと許可は、保存時のコマンド、引数、フォルダー、URL に結び付いています。別のプログラムでは同じツール名でも動作が異なる可能性があるため、変更後は再確認が必要です。
+
+## What each light says
+
+layer-launch = 起動
+layer-tools = ツール
+layer-call = 呼び出し
+state-pass = 正常
+state-warn = 注意
+state-fail = 失敗
+state-unproven = 未確認
+state-skipped = 未実行
+summary-unprobed = まだ検査していません。
+caption-skipped = 未実行
+caption-launch-failed = ハンドシェイクに応答なし
+caption-no-handshake = ハンドシェイクは未実施
+caption-handshake = { $took }で応答
+caption-handshake-of = { $took }で応答 (上限 { $limit })
+caption-handshake-of-assumed = { $took }で応答 (想定上限 { $limit })
+caption-handshake-late = { $took }で応答 (上限 { $limit }を超過)
+caption-tools = { $count } 個のツールを { $took }で取得
+caption-tools-uncounted = { $took }で取得
+caption-tools-failed = ツール一覧を取得できません
+caption-no-call = 呼び出していません
+caption-calls-would-fail = 呼び出しは動作しません
+caption-call-failed = `{ $tool }` が失敗
+caption-call-unproven = `{ $tool }` では確認できず
+caption-call-server = `{ $tool }` が応答
+caption-call-inner = `{ $tool }` が内部プログラムを起動
+caption-call-upstream = `{ $tool }` がサービスに到達
+
+## The whole machine
+
+headline-broken = 障害 { $broken } 件
+headline-broken-and-at-risk = { headline-broken }、要注意 { $risk } 件
+headline-at-risk = 要注意 { $risk } 件
+headline-unproven = 未確認 { $unproven } 件
+headline-proven = { $proven } 件すべて正常
+headline-all-off = 有効なサーバーがありません
+headline-none = サーバーが見つかりません
+tally-proven = 正常 { $count } 件
+tally-unproven = 未確認 { $count } 件
+tally-off = 無効 { $count } 件
+problem-launch = { $name }: { $since } から起動に失敗
+problem-tools = { $name }: { $since } からツールを利用できません
+problem-call = { $name }: { $since } から呼び出しに失敗
+problem-other = { $name }: { $summary }
+remark-connected = { $client } では「Connected」と表示される状態です。
+remark-works-elsewhere = { $others } では動作しますが、{ $client } では動作しません。
+foreseen-saved = `{ $tool }` (保存済みのチェック)
+foreseen-recipe = `{ $tool }` ({ $cost ->
+        [remote] リモートサービスを使用
+        [browser] ブラウザーを起動
+       *[free] 無料、変更なし
+    })
+foreseen-needs-permission = なし (`{ $tool }` は{ $cost ->
+        [browser] ブラウザーを起動する
+        [model] モデルを実行する
+       *[remote] リモートサービスを使用する
+    }ため、許可が必要)
+foreseen-guess = 読み取り専用でローカルかつ引数不要のツールがあれば 1 つだけ
+
+## The chart
+
+chart-empty = この期間の検査はありません
+chart-limit = { $client } の上限 { $limit }
+chart-limit-setting = { $client } の上限 { $limit } ({ $setting })
+chart-limit-assumed = { $client } の上限 { $limit } (想定)
+chart-limit-user = { $client } の上限 { $limit } (手動設定)
+chart-config-changed = 設定変更
+chart-cold-start = コールドスタート { $took }
+
+## The store
+
+store-set-aside = 履歴が破損していました。{ $path } に退避し、新しい履歴を開始しました。
+store-not-saving = 結果を { $path } に保存できません: { $cause }
+store-newer = { $path } は新しいバージョンの Trilight (形式 { $found }) で作成されたため、変更していません。Trilight を更新するか、TRILIGHT_HOME に別のフォルダーを指定してください。
+store-failed = Trilight のデータを読み書きできませんでした: { $cause }

@@ -35,6 +35,17 @@ pub enum StoreError {
     Io(#[from] std::io::Error),
 }
 
+impl StoreError {
+    pub fn message(&self, language: Language) -> String {
+        match self {
+            Self::Newer { path, found } => {
+                language.format("store-newer", &[("path", &path.display()), ("found", found)])
+            }
+            cause => language.format("store-failed", &[("cause", cause)]),
+        }
+    }
+}
+
 /// A fault of the store that did not stop the work.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Trouble {

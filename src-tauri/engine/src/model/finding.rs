@@ -90,6 +90,9 @@ pub enum Code {
     // Anywhere
     LimitExceeded,
     NotWritable,
+    NotProbed,
+    StaleResult,
+    CheckUnconfirmed,
 }
 
 impl Code {

@@ -1,0 +1,61 @@
+//! `trilight history`: a server's past probes, and its chart.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use chrono::Local;
+use trilight_engine::i18n::Language;
+use trilight_engine::model::Severity;
+use trilight_engine::report::{Chart, History, Span};
+
+use crate::context::{Context, Selection};
+use crate::failure::Failure;
+use crate::render::{self, Cell, DIM, Table};
+
+const ROWS_SHOWN: usize = 40;
+
+#[derive(clap::Args)]
+pub struct Args {
+    name: String,
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
+    let (engine, survey) = context.survey(&args.selection)?;
+    let (server, language) = (survey.only(&args.name)?, context.language);
+    if let Some(path) = args.svg {
+        let chart = Chart::of(&engine, &server, Span::All, language)?;
+        std::fs::write(&path, chart.svg).map_err(|cause| Failure::Write { path, cause })?;
+    }
+    let history = History::of(&engine, &server.id, language)?;
+    if args.json { render::print_json(&history) } else { render::print(&table(&history, language)) }?;
+    engine.store.troubles().iter().for_each(|trouble| render::warn(&trouble.message(language)));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn table(history: &History, language: Language) -> String {
+    let mut table = Table::default();
+    let headings = ["cli-time", "layer-launch", "layer-tools", "layer-call", "cli-handshake", "cli-limit"];
+    table.row(headings.map(|id| Cell::styled(&language.text(id), DIM)));
+    let shown = &history.probes[history.probes.len().saturating_sub(ROWS_SHOWN)..];
+    for probe in shown {
+        let time = Cell::plain(probe.at.with_timezone(&Local).format("%Y-%m-%d %H:%M:%S").to_string());
+        let lights = probe.measures.layers.states().map(|state| render::light(state, language));
+        let durations =
+            [probe.measures.handshake_ms, probe.measures.timeout_ms].map(|ms| ms.map(|ms| language.duration(ms)));
+        let cause = probe
+            .findings
+            .iter()
+            .find(|finding| finding.severity > Severity::Note)
+            .map(|finding| finding.message.clone());
+        let texts = durations.into_iter().chain([cause]).map(|text| Cell::plain(text.unwrap_or_default()));
+        table.row([time].into_iter().chain(lights).chain(texts));
+    }
+    let count = language.format("cli-history-count", &[("shown", &shown.len()), ("count", &history.probes.len())]);
+    if shown.is_empty() { count + "\n" } else { format!("{table}\n{count}\n") }
+}

@@ -1,0 +1,70 @@
+//! `trilight list`, and the output that it shares with `check`.
+
+use std::process::ExitCode;
+
+use trilight_engine::engine::{Engine, Status, Survey};
+use trilight_engine::model::{Code, Severity, State};
+use trilight_engine::report::Report;
+
+use crate::context::{Context, Selection};
+use crate::failure::Failure;
+use crate::render::{self, Listing};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Args)]
+pub struct Output {
+    #[arg(long)]
+    pub json: bool,
+    #[arg(long, short)]
+    verbose: bool,
+    #[arg(long)]
+    strict: bool,
+}
+
+pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
+    let (engine, mut survey) = context.survey(&args.selection)?;
+    survey.narrow_to(&args.names)?;
+    let statuses: Vec<_> = survey.servers.iter().cloned().map(Status::unprobed).collect();
+    args.output.show(&engine, &survey, &statuses, false)
+}
+
+impl Output {
+    pub fn show(
+        &self,
+        engine: &Engine,
+        survey: &Survey,
+        statuses: &[Status],
+        probed: bool,
+    ) -> Result<ExitCode, Failure> {
+        let (language, verbose) = (engine.language(), self.verbose);
+        if self.json {
+            render::print_json(&Report::new(engine, &survey.files, statuses, language, verbose))?;
+        } else {
+            render::print(
+                &Listing { survey, statuses, probed, verbose, machine: &engine.machine, language }.to_string(),
+            )?;
+        }
+        engine.store.troubles().iter().for_each(|trouble| render::warn(&trouble.message(language)));
+        Ok(ExitCode::from(u8::from(self.fails(survey, statuses, probed))))
+    }
+
+    fn fails(&self, survey: &Survey, statuses: &[Status], probed: bool) -> bool {
+        let of_files = survey.files.iter().flat_map(|file| &file.findings);
+        let mut findings = of_files.chain(statuses.iter().flat_map(|status| &status.findings));
+        let mut states = statuses.iter().flat_map(|status| status.layers().states());
+        let probed_nothing = probed && statuses.iter().all(|status| status.verdict.is_none());
+        findings
+            .any(|finding| finding.severity == Severity::Error || self.strict && finding.code == Code::NeedsApproval)
+            || states.any(|state| state == State::Fail || self.strict && matches!(state, State::Warn | State::Unproven))
+            || self.strict && probed_nothing
+    }
+}

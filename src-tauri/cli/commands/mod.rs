@@ -1,0 +1,10 @@
+//! One file for each command: its arguments, and a `run`.
+
+pub mod approve;
+pub mod check;
+pub mod completions;
+pub mod history;
+pub mod list;
+pub mod schema;
+pub mod set;
+pub mod settings;

@@ -1,0 +1,76 @@
+//! What every command starts from: the machine, the language, and the flags that choose the servers.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use trilight_engine::engine::{Engine, Survey};
+use trilight_engine::i18n::Language;
+use trilight_engine::machine::{Machine, NoHome};
+use trilight_engine::model::{ClientId, Query};
+
+use crate::failure::Failure;
+
+pub struct Context {
+    machine: Option<Machine>,
+    /// The system's, until the engine is opened and the settings may say otherwise.
+    pub language: Language,
+}
+
+impl Context {
+    pub fn new(machine: Result<Machine, NoHome>) -> Self {
+        let machine = machine.ok();
+        Self { language: machine.as_ref().map(Language::of).unwrap_or_default(), machine }
+    }
+
+    pub fn machine(&self) -> Result<&Machine, Failure> {
+        self.machine.as_ref().ok_or(Failure::NoHome)
+    }
+
+    pub fn engine(&mut self) -> Result<Arc<Engine>, Failure> {
+        let engine = Engine::open(self.machine()?.clone())?;
+        self.language = engine.language();
+        Ok(engine)
+    }
+
+    pub fn survey(&mut self, selection: &Selection) -> Result<(Arc<Engine>, Survey), Failure> {
+        let query = selection.query()?;
+        let engine = self.engine()?;
+        let survey = engine.survey(&query);
+        Ok((engine, survey))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Selection {
+    #[arg(long, value_name = "ID", value_parser = client_parser(), hide_possible_values = true)]
+    pub client: Option<ClientId>,
+    #[arg(long, value_name = "DIR")]
+    pub project: Vec<PathBuf>,
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+impl Selection {
+    pub fn query(&self) -> Result<Query, Failure> {
+        let projects = self.project.iter().map(existing_folder).collect::<Result<_, _>>()?;
+        let config = self.config.as_ref().map(existing).transpose()?;
+        Ok(Query { client: self.client, projects, config, ..Query::default() })
+    }
+}
+
+pub fn client_parser() -> impl TypedValueParser<Value = ClientId> {
+    PossibleValuesParser::new(ClientId::ALL.iter().map(<&str>::from)).try_map(|id| id.parse::<ClientId>())
+}
+
+/// `path` made absolute, with its links kept: a client knows a file by the name that it was given.
+pub fn existing(path: &PathBuf) -> Result<PathBuf, Failure> {
+    let found = path.metadata().and_then(|_| std::path::absolute(path));
+    found.map(|path| path.components().collect()).map_err(|cause| Failure::Read { path: path.clone(), cause })
+}
+
+/// The folder as a client that starts in it sees it, with links and `..` resolved.
+pub fn existing_folder(path: &PathBuf) -> Result<PathBuf, Failure> {
+    let found = path.read_dir().and_then(|_| dunce::canonicalize(path));
+    found.map_err(|cause| Failure::Read { path: path.clone(), cause })
+}

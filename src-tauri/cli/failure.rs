@@ -1,0 +1,71 @@
+//! Wrong usage and Trilight's own failures, which end with exit status 2.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use trilight_engine::engine::NameError;
+use trilight_engine::history::StoreError;
+use trilight_engine::i18n::Language;
+use trilight_engine::redact::printable;
+
+const MOST_IDS_SHOWN: usize = 30;
+
+#[derive(Debug)]
+pub enum Failure {
+    NoHome,
+    Name(NameError),
+    Store(StoreError),
+    Read {
+        path: PathBuf,
+        cause: io::Error,
+    },
+    Write {
+        path: PathBuf,
+        cause: io::Error,
+    },
+    Output(io::Error),
+    Runtime(io::Error),
+    /// Already in the user's language.
+    Worded(String),
+}
+
+impl From<NameError> for Failure {
+    fn from(fault: NameError) -> Self {
+        Self::Name(fault)
+    }
+}
+
+impl From<StoreError> for Failure {
+    fn from(fault: StoreError) -> Self {
+        Self::Store(fault)
+    }
+}
+
+impl Failure {
+    pub fn report(&self, language: Language) -> ExitCode {
+        anstream::eprintln!("trilight: {}", printable(&self.message(language)));
+        ExitCode::from(2)
+    }
+
+    fn message(&self, language: Language) -> String {
+        let with_ids = |id, name: &String, ids: &[String]| {
+            let lines = ids.iter().take(MOST_IDS_SHOWN).map(|id| format!("\n  {id}"));
+            let more = if ids.len() > MOST_IDS_SHOWN { "\n  …" } else { "" };
+            language.format(id, &[("name", name), ("count", &ids.len())]) + &lines.collect::<String>() + more
+        };
+        let about_file =
+            |id, path: &PathBuf, cause: &io::Error| language.format(id, &[("path", &path.display()), ("cause", cause)]);
+        match self {
+            Self::NoHome => language.text("failure-no-home"),
+            Self::Name(NameError::Unknown { name, known }) => with_ids("failure-unknown-name", name, known),
+            Self::Name(NameError::Ambiguous { name, ids }) => with_ids("failure-ambiguous-name", name, ids),
+            Self::Store(fault) => fault.message(language),
+            Self::Read { path, cause } => about_file("failure-read", path, cause),
+            Self::Write { path, cause } => about_file("failure-write", path, cause),
+            Self::Output(cause) => language.format("failure-output", &[("cause", cause)]),
+            Self::Runtime(cause) => language.format("failure-runtime", &[("cause", cause)]),
+            Self::Worded(message) => message.clone(),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Text for a terminal. Colour is dropped for a pipe and for `NO_COLOR`.
+
+mod details;
+mod report;
+mod table;
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+use trilight_engine::i18n::Language;
+use trilight_engine::model::State;
+use trilight_engine::redact::printable;
+
+pub use self::report::{Listing, finding};
+pub use self::table::{Cell, Table};
+use crate::failure::Failure;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+
+/// A reader that has seen enough, such as `head`, is no failure.
+pub fn print(text: &str) -> Result<(), Failure> {
+    match try_print(text) {
+        Err(fault) if fault.kind() != io::ErrorKind::BrokenPipe => Err(Failure::Output(fault)),
+        _ => Ok(()),
+    }
+}
+
+pub fn try_print(text: &str) -> io::Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    stdout.write_all(text.as_bytes())?;
+    stdout.flush()
+}
+
+pub fn print_json(document: &impl Serialize) -> Result<(), Failure> {
+    let json = serde_json::to_string_pretty(document).map_err(|fault| Failure::Output(fault.into()))?;
+    print(&(json + "\n"))
+}
+
+pub fn warn(message: &str) {
+    anstream::eprintln!("trilight: {}", printable(message));
+}
+
+/// Text from a config or a server, made safe to stand in a row.
+pub fn one_line(text: &str) -> String {
+    printable(text).replace(['\n', '\t'], " ")
+}
+
+pub fn light(state: State, language: Language) -> Cell {
+    let (mark, style) = match state {
+        State::Pass => ('✓', AnsiColor::Green.on_default()),
+        State::Warn => ('!', AnsiColor::Yellow.on_default()),
+        State::Fail => ('✗', AnsiColor::Red.on_default().bold()),
+        State::Unproven => ('?', Style::new()),
+        State::Skipped => ('-', DIM),
+    };
+    Cell::styled(&format!("{mark} {}", language.text(&format!("state-{state}"))), style)
+}

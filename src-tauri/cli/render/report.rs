@@ -1,0 +1,144 @@
+//! The readable form of `list` and `check`: a table, worst first, then each cause with its next step.
+
+use std::fmt::{self, Write};
+
+use anstyle::AnsiColor;
+use trilight_engine::engine::{Status, Survey};
+use trilight_engine::i18n::Language;
+use trilight_engine::machine::Machine;
+use trilight_engine::model::{Layer, Severity};
+use trilight_engine::redact::printable;
+use trilight_engine::report::{Tally, WordedFinding, caption};
+
+use super::{BOLD, Cell, DIM, Table, details, light, one_line};
+
+pub struct Listing<'a> {
+    pub survey: &'a Survey,
+    pub statuses: &'a [Status],
+    /// A `check`, as opposed to a `list`.
+    pub probed: bool,
+    pub verbose: bool,
+    pub machine: &'a Machine,
+    pub language: Language,
+}
+
+impl fmt::Display for Listing<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut statuses: Vec<&Status> = self.statuses.iter().collect();
+        statuses.sort_by_key(|status| status.attention());
+        if statuses.is_empty() {
+            self.nothing_found(out)?;
+        } else {
+            write!(out, "{}", if self.probed { self.lights(&statuses) } else { self.launches(&statuses) })?;
+        }
+        for file in self.survey.files.iter().filter(|file| !file.findings.is_empty()) {
+            writeln!(
+                out,
+                "\n{BOLD}{}{BOLD:#} · {}",
+                one_line(&self.machine.abbreviate(&file.path)),
+                file.client.title()
+            )?;
+            WordedFinding::all(&file.findings, self.language).iter().try_for_each(|each| finding(out, each))?;
+        }
+        statuses.iter().try_for_each(|status| self.causes(out, status))?;
+        self.closing_line(out)
+    }
+}
+
+impl Listing<'_> {
+    fn nothing_found(&self, out: &mut impl Write) -> fmt::Result {
+        writeln!(out, "{}", self.language.text("cli-nothing-found"))?;
+        for path in &self.survey.looked {
+            writeln!(out, "  {DIM}{}{DIM:#}", one_line(&self.machine.abbreviate(path)))?;
+        }
+        writeln!(out, "{}", self.language.text("cli-nothing-found.remedy"))
+    }
+
+    fn table(&self, headings: &[&str]) -> Table {
+        let mut table = Table::default();
+        table.row(headings.iter().map(|id| Cell::styled(&self.language.text(id), DIM)));
+        table
+    }
+
+    fn lights(&self, statuses: &[&Status]) -> Table {
+        let headings =
+            ["cli-server", "cli-client", "layer-launch", "layer-tools", "layer-call", "cli-handshake", "cli-proof"];
+        let mut table = self.table(&headings);
+        for status in statuses {
+            let verdict = status.verdict.as_ref();
+            let took = verdict.and_then(|verdict| verdict.handshake_ms).map(|ms| self.language.duration(ms));
+            let proof = verdict
+                .and_then(|verdict| verdict.called.as_ref())
+                .map(|_| caption(status, Layer::Call, self.language));
+            let lights = status.layers().states().map(|state| light(state, self.language));
+            table.row(
+                self.who(status)
+                    .into_iter()
+                    .chain(lights)
+                    .chain([took, proof].map(|text| Cell::plain(text.unwrap_or_default()))),
+            );
+        }
+        table
+    }
+
+    fn launches(&self, statuses: &[&Status]) -> Table {
+        let mut table = self.table(&["cli-server", "cli-client", "cli-runs"]);
+        for status in statuses {
+            table.row(self.who(status).into_iter().chain([Cell::plain(status.server.runs())]));
+        }
+        table
+    }
+
+    fn who(&self, status: &Status) -> [Cell; 2] {
+        let identity = &status.server.registration.identity;
+        let folder = identity.project.as_deref().and_then(|project| project.file_name());
+        let client = folder.map_or(identity.client.title().to_owned(), |folder| {
+            format!("{} · {}", identity.client.title(), folder.display())
+        });
+        [Cell::styled(&identity.name, BOLD), Cell::plain(client)]
+    }
+
+    fn causes(&self, out: &mut impl Write, status: &Status) -> fmt::Result {
+        let of_a_file = |finding: &&_| self.survey.files.iter().any(|file| file.findings.contains(finding));
+        let own: Vec<_> = status.findings.iter().filter(|finding| !of_a_file(finding)).collect();
+        if own.is_empty() && !self.verbose {
+            return Ok(());
+        }
+        let [name, client] = self.who(status);
+        let place = status.server.place(self.machine).map(|place| format!(" · {place}")).unwrap_or_default();
+        writeln!(out, "\n{name} · {client}{}", Cell::styled(&place, DIM))?;
+        own.into_iter().try_for_each(|each| finding(out, &WordedFinding::new(each, self.language)))?;
+        if self.verbose { details::write(out, status, self.language) } else { Ok(()) }
+    }
+
+    fn closing_line(&self, out: &mut impl Write) -> fmt::Result {
+        if self.statuses.is_empty() {
+            return Ok(());
+        }
+        if !self.probed {
+            return writeln!(out, "\n{}", self.language.format("cli-listed", &[("count", &self.statuses.len())]));
+        }
+        let tally = Tally::of(self.statuses.iter().map(Status::attention));
+        let remainder = Some(tally.remainder(self.language)).filter(|text| !text.is_empty());
+        writeln!(
+            out,
+            "\n{BOLD}{}{BOLD:#}{}",
+            tally.headline(self.language),
+            remainder.map(|text| format!(" · {text}")).unwrap_or_default()
+        )
+    }
+}
+
+/// What happened, the decisive line, and the next step.
+pub fn finding(out: &mut impl Write, finding: &WordedFinding) -> fmt::Result {
+    let mark = match finding.severity {
+        Severity::Error => Cell::styled("✗", AnsiColor::Red.on_default().bold()),
+        Severity::Warning => Cell::styled("!", AnsiColor::Yellow.on_default()),
+        Severity::Note => Cell::styled("·", DIM),
+    };
+    writeln!(out, "  {mark} {} {DIM}[{}]{DIM:#}", one_line(&finding.message), finding.code)?;
+    for line in finding.evidence.iter().flat_map(|evidence| evidence.as_str().lines()) {
+        writeln!(out, "    {DIM}│{DIM:#} {line}")?;
+    }
+    finding.remedy.iter().try_for_each(|remedy| writeln!(out, "    → {}", printable(remedy).replace('\n', "\n      ")))
+}

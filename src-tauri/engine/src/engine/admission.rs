@@ -1,0 +1,127 @@
+//! Lets a probe start when a core is free. Servers that wait can all run at once; servers that compute would
+//! inflate each other's handshake times.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use tokio::sync::{Notify, Semaphore, SemaphorePermit};
+
+use crate::process::Meter;
+
+const LOOK_EVERY: Duration = Duration::from_millis(3);
+/// A server that pauses for less than this, as for the disk or for our next message, is still busy.
+const IDLE_AFTER: Duration = Duration::from_millis(12);
+const LOOK_AT_IDLE_EVERY: Duration = Duration::from_millis(60);
+/// A server that is still computing after this long may never stop, and must not hold up the rest.
+const LONGEST_CLAIM: Duration = Duration::from_secs(4);
+/// Keeps within the usual limit on open files, which is far lower on macOS.
+const MOST_AT_ONCE: usize = if cfg!(target_os = "macos") { 32 } else { 128 };
+
+pub(super) struct Admission {
+    cores: usize,
+    room: Semaphore,
+    /// Fair, so probes start in the order in which they were asked for.
+    queue: tokio::sync::Mutex<()>,
+    seats: Mutex<Seats>,
+    vacated: Notify,
+}
+
+#[derive(Default)]
+struct Seats {
+    taken: Vec<Seat>,
+    issued: u64,
+}
+
+struct Seat {
+    number: u64,
+    since: Instant,
+    meter: Option<Meter>,
+    seen_busy: Instant,
+    looked: Instant,
+}
+
+impl Seat {
+    fn is_busy(&mut self, now: Instant) -> bool {
+        let lately = |seat: &Seat| now - seat.seen_busy < IDLE_AFTER;
+        if now - self.since > LONGEST_CLAIM {
+            return false;
+        }
+        let Some(meter) = &self.meter else { return true };
+        let pause = if self.looked - self.seen_busy < IDLE_AFTER { LOOK_EVERY } else { LOOK_AT_IDLE_EVERY };
+        if now - self.looked >= pause {
+            self.looked = now;
+            if meter.wants_cpu() {
+                self.seen_busy = now;
+            }
+        }
+        lately(self) || self.looked == self.seen_busy
+    }
+}
+
+/// A probe's place. Dropping it gives the place up.
+pub(super) struct Ticket<'a> {
+    admission: &'a Admission,
+    number: u64,
+    _room: Option<SemaphorePermit<'a>>,
+}
+
+impl Admission {
+    pub fn new(cores: usize) -> Self {
+        let (queue, seats, vacated) = Default::default();
+        Self { cores, room: Semaphore::new(MOST_AT_ONCE), queue, seats, vacated }
+    }
+
+    pub async fn admit(&self) -> Ticket<'_> {
+        let _first_in_line = self.queue.lock().await;
+        let room = self.room.acquire().await.ok();
+        while self.is_full() {
+            tokio::time::timeout(LOOK_EVERY, self.vacated.notified()).await.ok();
+        }
+        self.seat(room)
+    }
+
+    /// For a probe that somebody is waiting for. Others still make way for it.
+    pub fn admit_at_once(&self) -> Ticket<'_> {
+        self.seat(None)
+    }
+
+    fn is_full(&self) -> bool {
+        let now = Instant::now();
+        let mut seats = self.seats();
+        let newest_first = seats.taken.iter_mut().rev();
+        newest_first.filter_map(|seat| seat.is_busy(now).then_some(())).take(self.cores).count() == self.cores
+    }
+
+    fn seat<'a>(&'a self, room: Option<SemaphorePermit<'a>>) -> Ticket<'a> {
+        let (mut seats, now) = (self.seats(), Instant::now());
+        seats.issued += 1;
+        let number = seats.issued;
+        seats.taken.push(Seat { number, since: now, meter: None, seen_busy: now, looked: now });
+        Ticket { admission: self, number, _room: room }
+    }
+
+    fn seats(&self) -> MutexGuard<'_, Seats> {
+        self.seats.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Ticket<'_> {
+    pub fn watch(&self, meter: Meter) {
+        if let Some(seat) = self.admission.seats().taken.iter_mut().find(|seat| seat.number == self.number) {
+            let now = Instant::now();
+            (seat.meter, seat.seen_busy, seat.looked) = (Some(meter), now, now);
+        }
+    }
+
+    /// Nothing more is being timed, so the core is free though the process may linger.
+    pub fn release_core(&self) {
+        self.admission.seats().taken.retain(|seat| seat.number != self.number);
+        self.admission.vacated.notify_one();
+    }
+}
+
+impl Drop for Ticket<'_> {
+    fn drop(&mut self) {
+        self.release_core();
+    }
+}

@@ -1,0 +1,76 @@
+//! A project's file is somebody else's code, so its servers wait until the user has approved that very launch.
+
+use super::{Engine, Hold, Server};
+use crate::history::{Approval, StoreError};
+use crate::model::{Code, RawFinding, Standing, Trust};
+
+#[derive(Debug, PartialEq)]
+enum Decision {
+    Launch,
+    /// Launch, and remember this launch as the one that the client's approval covers.
+    Pin,
+    Wait,
+    WaitBecauseChanged,
+}
+
+fn decide(trust: Trust, pinned: Option<&Approval>, fingerprint: &str) -> Decision {
+    match (trust, pinned) {
+        (Trust::Own, _) => Decision::Launch,
+        (Trust::ApprovedInClient, None) => Decision::Pin,
+        (Trust::Unapproved, None | Some(Approval { here: false, .. })) => Decision::Wait,
+        (_, Some(approval)) if approval.fingerprint == fingerprint => Decision::Launch,
+        (_, Some(_)) => Decision::WaitBecauseChanged,
+    }
+}
+
+impl Engine {
+    /// Allows the server to be launched as it is configured now.
+    pub fn approve(&self, server: &Server) -> Result<(), StoreError> {
+        self.store.set_approval(&server.id, &Approval { fingerprint: server.fingerprint.clone(), here: true })
+    }
+
+    pub(super) fn hold_for_approval(&self, server: &mut Server) {
+        if server.registration.standing != Standing::Active || server.hold.is_some() {
+            return;
+        }
+        let finding = RawFinding::note(Code::NeedsApproval).param("name", server.name());
+        let finding = match decide(server.registration.trust, server.record.approval.as_ref(), &server.fingerprint) {
+            Decision::Launch => return,
+            Decision::Pin => {
+                let pin = Approval { fingerprint: server.fingerprint.clone(), here: false };
+                // A pin that is not kept would let any later version of the file through.
+                if self.store.set_approval(&server.id, &pin).is_ok() && self.store.is_lasting() {
+                    return;
+                }
+                finding.variant("cannot-pin")
+            }
+            Decision::Wait => finding,
+            Decision::WaitBecauseChanged => finding.variant("changed"),
+        };
+        let project = server.registration.identity.project.as_deref().unwrap_or(&self.machine.cwd);
+        server.findings.push(server.redactor.finding(&finding.param("project", project.display())));
+        server.hold = Some(Hold::NeedsApproval);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn either_approval_covers_only_the_launch_first_seen() {
+        let pin = |here| Some(Approval { fingerprint: "first".into(), here });
+        for (trust, pinned, fingerprint, wanted) in [
+            (Trust::Own, None, "any", Decision::Launch),
+            (Trust::Unapproved, None, "first", Decision::Wait),
+            (Trust::Unapproved, pin(true), "first", Decision::Launch),
+            (Trust::Unapproved, pin(true), "second", Decision::WaitBecauseChanged),
+            (Trust::Unapproved, pin(false), "first", Decision::Wait),
+            (Trust::ApprovedInClient, None, "first", Decision::Pin),
+            (Trust::ApprovedInClient, pin(false), "first", Decision::Launch),
+            (Trust::ApprovedInClient, pin(false), "second", Decision::WaitBecauseChanged),
+        ] {
+            assert_eq!(decide(trust, pinned.as_ref(), fingerprint), wanted, "{trust:?} {pinned:?} {fingerprint}");
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Joins the stages. The window and the CLI both work through [`Engine`].
+
+mod admission;
+mod approval;
+mod calls;
+mod conclude;
+mod network;
+mod options;
+mod probing;
+mod sleep;
+mod status;
+mod survey;
+mod turns;
+
+use std::sync::{Arc, PoisonError, RwLock};
+
+use self::admission::Admission;
+pub use self::options::{CallPolicy, Observer, Occasion, Outcome, ProbeOptions, Progress};
+pub use self::status::{Attention, Status};
+pub use self::survey::{Hold, NameError, Server, Survey, SurveyedFile};
+use self::turns::Turns;
+use crate::history::{Mode, Settings, Store, StoreError};
+use crate::i18n::Language;
+use crate::launch::Planner;
+use crate::machine::Machine;
+use crate::recipes::Recipes;
+
+pub struct Engine {
+    pub machine: Machine,
+    pub store: Store,
+    planner: Planner,
+    recipes: RwLock<Arc<Recipes>>,
+    admission: Admission,
+    turns: Turns,
+}
+
+impl Engine {
+    pub fn open(machine: Machine) -> Result<Arc<Self>, StoreError> {
+        Ok(Arc::new(Self {
+            store: Store::open(&machine.data_dir)?,
+            planner: Planner::new(machine.clone()),
+            recipes: RwLock::new(Arc::new(Recipes::load(&machine))),
+            admission: Admission::new(std::thread::available_parallelism().map_or(1, usize::from)),
+            turns: Turns::new(machine.data_dir.join("turns")),
+            machine,
+        }))
+    }
+
+    /// The defaults, where the store cannot be read.
+    pub fn settings(&self) -> Settings {
+        self.store.settings().unwrap_or_default()
+    }
+
+    pub fn language(&self) -> Language {
+        self.settings().language.unwrap_or_else(|| Language::of(&self.machine))
+    }
+
+    pub fn recipes(&self) -> Arc<Recipes> {
+        self.recipes.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// `None` leaves the mode to Trilight. Either way an earlier collision no longer decides it.
+    pub fn set_mode(&self, id: &str, mode: Option<Mode>) -> Result<(), StoreError> {
+        self.store.update_preferences(id, |preferences| preferences.mode = mode)?;
+        self.store.update_ledger(id, |ledger| ledger.collided = false)
+    }
+
+    /// Reads the user's own recipes again.
+    pub(crate) fn reload_recipes(&self) {
+        *self.recipes.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(Recipes::load(&self.machine));
+    }
+}
+
+/// Runs `work` off the async threads, where it would add to the handshake times being measured.
+pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await {
+        Ok(result) => result,
+        Err(fault) if fault.is_panic() => std::panic::resume_unwind(fault.into_panic()),
+        // The runtime is shutting down, and will drop this future.
+        Err(_) => std::future::pending().await,
+    }
+}

@@ -1,0 +1,184 @@
+//! Runs a round of probes: decides which are made and which are shared, and gathers their evidence.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+
+use super::conclude::Observed;
+use super::sleep::unless_slept;
+use super::{CallPolicy, Engine, Observer, Occasion, Outcome, ProbeOptions, Progress, Server, blocking};
+use crate::history::Mode;
+use crate::model::{CallChoice, Code, Evidence, LaunchPlan, Layer, RawFinding};
+use crate::probe::{self, Chooser, Milestone, Request};
+use crate::recipes::Introduction;
+use crate::{launch, process};
+
+const DEFAULT_WAIT: Duration = Duration::from_secs(90);
+
+/// Servers that one probe can answer for, each with its place in the caller's list.
+type Group = Vec<(usize, Arc<Server>)>;
+
+/// Whether one probe shows what both would: the same launch, opening and call.
+pub(crate) fn can_share(a: &Server, b: &Server) -> bool {
+    a.plan.endpoint == b.plan.endpoint
+        && a.plan.opening == b.plan.opening
+        && a.plan.tolerance.reads_content_length == b.plan.tolerance.reads_content_length
+        && a.check == b.check
+        && a.mode() == b.mode()
+}
+
+fn groups(servers: impl Iterator<Item = (usize, Arc<Server>)>) -> Vec<Group> {
+    let mut groups: Vec<Group> = Vec::new();
+    let mut by_target: HashMap<Vec<String>, Vec<usize>> = HashMap::new();
+    for (place, server) in servers {
+        let candidates = by_target.entry(server.target().map(str::to_owned).collect()).or_default();
+        match candidates.iter().find(|&&group| can_share(&groups[group][0].1, &server)) {
+            Some(&group) => groups[group].push((place, server)),
+            None => {
+                candidates.push(groups.len());
+                groups.push(vec![(place, server)]);
+            }
+        }
+    }
+    groups
+}
+
+impl Server {
+    /// The command and its arguments, or the URL.
+    pub(crate) fn target(&self) -> impl Iterator<Item = &str> {
+        let words =
+            self.plan.process().into_iter().flat_map(|process| [&process.command].into_iter().chain(&process.args));
+        words.chain(self.plan.remote().map(|remote| &remote.url)).map(String::as_str)
+    }
+
+    pub(super) fn passed_over(&self, finding: &RawFinding) -> Outcome {
+        Outcome::PassedOver(self.redactor.finding(finding))
+    }
+}
+
+pub(super) fn not_probed(reason: &str) -> RawFinding {
+    RawFinding::note(Code::NotProbed).variant(reason)
+}
+
+impl Engine {
+    /// One outcome for each server, in their order. Dropping the future ends every process that it started.
+    pub async fn probe(
+        self: &Arc<Self>,
+        servers: &[Arc<Server>],
+        options: &ProbeOptions,
+        observer: Observer<'_>,
+    ) -> Vec<Outcome> {
+        let mut outcomes = vec![Outcome::Held; servers.len()];
+        for server in servers.iter().filter(|server| server.hold.is_some()) {
+            observer(server, Progress::Done(&Outcome::Held));
+        }
+        let groups = groups(servers.iter().cloned().enumerate().filter(|(_, server)| server.hold.is_none()));
+        let awaited = groups.len() == 1 && matches!(options.occasion, Occasion::Named | Occasion::Edit);
+        let mut running: FuturesUnordered<_> = groups
+            .iter()
+            .map(|group| async move { (group, self.probe_group(group, options, awaited, observer).await) })
+            .collect();
+        while let Some((group, results)) = running.next().await {
+            for ((place, server), outcome) in group.iter().zip(results) {
+                observer(server, Progress::Done(&outcome));
+                outcomes[*place] = outcome;
+            }
+        }
+        outcomes
+    }
+
+    async fn probe_group(
+        self: &Arc<Self>,
+        group: &Group,
+        options: &ProbeOptions,
+        awaited: bool,
+        observer: Observer<'_>,
+    ) -> Vec<Outcome> {
+        let servers: Vec<Arc<Server>> = group.iter().map(|(_, server)| server.clone()).collect();
+        let all_passed_over = |reason: RawFinding| servers.iter().map(|server| server.passed_over(&reason)).collect();
+        let leader = &servers[0];
+        let turn = self.turns.take(&self.store.key().digest(leader.target())).await;
+        if let Some(reason) = reason_to_pass_over(leader, options.occasion).await {
+            return all_passed_over(reason);
+        }
+        // Boxed, so that a probe that is still waiting for its turn takes next to no memory.
+        let Some(observed) = unless_slept(Box::pin(self.observe(&servers, options, awaited, observer))).await else {
+            return all_passed_over(not_probed("slept"));
+        };
+        drop(turn);
+        let (engine, options) = (self.clone(), options.clone());
+        blocking(move || servers.iter().map(|server| engine.conclude(server, &observed, &options)).collect()).await
+    }
+
+    async fn observe(
+        &self,
+        servers: &[Arc<Server>],
+        options: &ProbeOptions,
+        awaited: bool,
+        observer: Observer<'_>,
+    ) -> Observed {
+        let servers: Vec<&Server> = servers.iter().map(Arc::as_ref).collect();
+        let plan = &servers[0].plan;
+        let longest_limit = servers.iter().filter_map(|server| server.plan.limit.ms).max().unwrap_or_default();
+        let wait = options.wait.unwrap_or(DEFAULT_WAIT.max(Duration::from_millis(longest_limit.into())));
+
+        let choose =
+            |handshake: &_, tools: &[_]| self.choose_call(&servers, options, Introduction { handshake, tools });
+        let trying = |layer| {
+            if layer != Layer::Call || options.call != CallPolicy::Never {
+                servers.iter().for_each(|server| observer(server, Progress::Trying(layer)));
+            }
+        };
+        let evidence = self.run_admitted(plan, wait, awaited, &choose, &trying).await;
+        let cold = if options.cold { self.run_cold(plan, wait).await } else { None };
+        let staleness = None;
+        Observed { evidence, cold, staleness }
+    }
+
+    async fn run_cold(&self, plan: &LaunchPlan, wait: Duration) -> Option<Evidence> {
+        let empty_cache = tempfile::Builder::new().prefix("trilight-cold-").tempdir().ok()?;
+        let plan = launch::cold_plan(plan, empty_cache.path())?;
+        let evidence = self.run_admitted(&plan, wait, false, &|_, _| CallChoice::NotWanted, &|_| {}).await;
+        blocking(move || drop(empty_cache)).await;
+        Some(evidence)
+    }
+
+    async fn run_admitted(
+        &self,
+        plan: &LaunchPlan,
+        wait: Duration,
+        awaited: bool,
+        choose: Chooser<'_>,
+        trying: &(dyn Fn(Layer) + Sync),
+    ) -> Evidence {
+        let ticket = if awaited { self.admission.admit_at_once() } else { self.admission.admit().await };
+        if plan.remote().is_some() {
+            ticket.release_core();
+        }
+        trying(Layer::Launch);
+        let tell = |milestone| match milestone {
+            Milestone::Launched(meter) => ticket.watch(meter),
+            Milestone::Handshaken => trying(Layer::Tools),
+            Milestone::Listed => trying(Layer::Call),
+            Milestone::Finished => ticket.release_core(),
+        };
+        probe::run(Request { plan, wait, choose, tell: &tell }).await
+    }
+}
+
+async fn reason_to_pass_over(server: &Arc<Server>, occasion: Occasion) -> Option<RawFinding> {
+    match server.mode() {
+        _ if occasion == Occasion::Named => None,
+        Mode::Paused => Some(not_probed("paused")),
+        Mode::Manual if server.traits.intrusive_launch => Some(not_probed("intrusive")),
+        mode if mode == Mode::WhenIdle || server.traits.exclusive && server.record.preferences.mode.is_none() => {
+            let server = server.clone();
+            let in_use = blocking(move || server.plan.process().is_some_and(process::copy_is_running)).await;
+            in_use.then(|| RawFinding::note(Code::SecondCopy).variant("in-use"))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,147 @@
+//! Where a server stands now: its registration and its latest verdict, weighed together.
+
+use std::sync::Arc;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Engine, Hold, Outcome, Server};
+use crate::model::{Code, Finding, Layer, Layers, RawFinding, Severity, State, Verdict};
+
+/// The user's calls fail although the wiring is proven.
+const UPSTREAM_REFUSALS: &[Code] =
+    &[Code::UpstreamAuth, Code::UpstreamQuota, Code::UpstreamRateLimit, Code::UpstreamError];
+
+/// Ordered from the worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Attention {
+    Broken,
+    AtRisk,
+    Unproven,
+    Proven,
+    /// Its client does not start it either.
+    Off,
+}
+
+#[derive(Debug, Clone)]
+pub struct Status {
+    pub server: Arc<Server>,
+    pub verdict: Option<Verdict>,
+    /// Of the registration and of the probe, the gravest first.
+    pub findings: Vec<Finding>,
+}
+
+impl Status {
+    pub fn unprobed(server: Arc<Server>) -> Self {
+        Self::new(server, None, None)
+    }
+
+    pub fn after(server: Arc<Server>, outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Probed { verdict, .. } => Self::new(server, Some(*verdict), None),
+            Outcome::Held => Self::new(server, None, None),
+            Outcome::PassedOver(reason) => Self::new(server, None, Some(reason)),
+        }
+    }
+
+    fn new(server: Arc<Server>, verdict: Option<Verdict>, remark: Option<Finding>) -> Self {
+        let mut findings: Vec<Finding> = remark.into_iter().collect();
+        match &verdict {
+            Some(verdict) => findings.extend(verdict.findings.iter().cloned()),
+            // Faults in an entry that the client never starts harm nobody.
+            None if matches!(server.hold, Some(Hold::Disabled | Hold::Shadowed)) => {}
+            None => findings.extend(server.plan.findings.iter().map(|raw| server.redactor.finding(raw))),
+        }
+        findings.extend(server.findings.iter().cloned());
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        Self { server, verdict, findings }
+    }
+
+    /// From a stored verdict, in which a pass older than `shelf_life` no longer counts.
+    pub(crate) fn aged(
+        server: Arc<Server>,
+        mut verdict: Option<Verdict>,
+        now: DateTime<Utc>,
+        shelf_life: TimeDelta,
+    ) -> Self {
+        let mut stale = false;
+        if let Some(verdict) = &mut verdict {
+            for layer in Layer::ALL {
+                let light = verdict.layers.get_mut(layer);
+                if light.state.works() && light.at.is_some_and(|at| now - at > shelf_life) {
+                    (light.state, light.depth, stale) = (State::Unproven, None, true);
+                }
+            }
+        }
+        let remark = stale.then(|| server.redactor.finding(&RawFinding::note(Code::StaleResult)));
+        Self::new(server, verdict, remark)
+    }
+
+    pub fn layers(&self) -> Layers {
+        self.verdict.as_ref().map(|verdict| verdict.layers).unwrap_or_default()
+    }
+
+    pub fn has(&self, code: Code) -> bool {
+        self.findings.iter().any(|finding| finding.code == code)
+    }
+
+    pub fn attention(&self) -> Attention {
+        let states = self.layers().states();
+        let gravest = self.findings.first().map(|finding| finding.severity);
+        if states.contains(&State::Fail) || gravest == Some(Severity::Error) {
+            Attention::Broken
+        } else if matches!(self.server.hold, Some(Hold::Disabled | Hold::Shadowed)) {
+            Attention::Off
+        } else if states.contains(&State::Warn)
+            || gravest == Some(Severity::Warning)
+            || self.upstream_refusal().is_some()
+        {
+            Attention::AtRisk
+        } else if states == [State::Pass; 3] {
+            Attention::Proven
+        } else {
+            Attention::Unproven
+        }
+    }
+
+    pub fn upstream_refusal(&self) -> Option<&Finding> {
+        self.findings.iter().find(|finding| UPSTREAM_REFUSALS.contains(&finding.code))
+    }
+
+    /// The one finding that best says why the server stands where it does.
+    pub fn decisive(&self) -> Option<&Finding> {
+        let layers = self.layers();
+        let first_short = Layer::ALL.into_iter().find(|layer| !layers.get(*layer).state.works());
+        let explains = |finding: &&Finding| match self.attention() {
+            Attention::Broken | Attention::AtRisk => finding.severity > Severity::Note,
+            Attention::Proven => false,
+            Attention::Unproven | Attention::Off => {
+                use Code::{Disabled, NeedsApproval, NotProbed, SecondCopy, Shadowed, StaleResult};
+                matches!(finding.code, Disabled | Shadowed | NeedsApproval | NotProbed | SecondCopy | StaleResult)
+                    || finding.layer == first_short
+                        && !matches!(finding.code, Code::DownloadsOnStart | Code::LeavesProcesses)
+            }
+        };
+        self.findings.iter().find(explains).or_else(|| self.upstream_refusal())
+    }
+}
+
+impl Engine {
+    /// From the history. A verdict on another launch than the present one is void.
+    pub fn status(&self, server: &Arc<Server>) -> Status {
+        let latest = self.store.latest_probe(&server.id).ok().flatten();
+        let valid = latest.filter(|latest| latest.fingerprint == server.fingerprint && server.hold.is_none());
+        Status::aged(server.clone(), valid.map(|latest| latest.verdict), Utc::now(), self.settings().shelf_life())
+    }
+
+    /// The same, with the tools and the transcript.
+    pub fn detailed_status(&self, server: &Arc<Server>) -> Status {
+        let mut status = self.status(server);
+        if let Some(verdict) = &mut status.verdict {
+            verdict.details = self.store.details(&server.id).unwrap_or_default();
+        }
+        status
+    }
+}

@@ -1,0 +1,260 @@
+//! The servers of this machine, each with its launch planned and what is stored about it. Launches nothing.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use chrono::{DateTime, TimeDelta, Utc};
+
+use super::Engine;
+use crate::clients;
+use crate::history::{Mode, Record, SavedCheck, Settings};
+use crate::machine::Machine;
+use crate::model::{
+    ClientId, Code, ConfigFile, Finding, Inventory, LaunchPlan, Limit, LimitSource, Query, RawFinding, Registration,
+    Standing, Traits,
+};
+use crate::redact::{Redacted, Redactor};
+
+/// A project not used for this long is probed only on request.
+const PROJECT_IN_USE: TimeDelta = TimeDelta::days(14);
+
+/// Why a server must not be launched.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Hold {
+    Disabled,
+    Shadowed,
+    /// Its client refuses the entry or the file.
+    Rejected,
+    NeedsApproval,
+}
+
+#[derive(Debug, Clone)]
+pub struct Server {
+    pub id: String,
+    pub registration: Registration,
+    pub plan: LaunchPlan,
+    pub traits: Traits,
+    pub fingerprint: String,
+    pub redactor: Redactor,
+    pub hold: Option<Hold>,
+    /// It belongs to a project that has not been used lately.
+    pub dormant: bool,
+    /// The user's saved check, unless the program has changed since.
+    pub check: Option<SavedCheck>,
+    /// As it was at the survey.
+    pub record: Record,
+    /// What stands without a probe, apart from the plan's own findings.
+    pub findings: Vec<Finding>,
+}
+
+impl Server {
+    pub fn name(&self) -> &str {
+        &self.registration.identity.name
+    }
+
+    /// The command line or URL, to be read and not to be pasted.
+    pub fn runs(&self) -> Redacted {
+        let definition = &self.registration.definition;
+        let words = definition.command.iter().chain(&definition.args).chain(&definition.url);
+        self.redactor.text(&words.map(String::as_str).collect::<Vec<_>>().join(" "))
+    }
+
+    /// Where it is written: `~/.claude.json:41`.
+    pub fn place(&self, machine: &Machine) -> Option<String> {
+        let source = self.registration.source.as_ref()?;
+        Some(machine.abbreviate(&source.path) + &source.line.map(|line| format!(":{line}")).unwrap_or_default())
+    }
+
+    /// The user's choice, else the most careful one that the server calls for.
+    pub fn mode(&self) -> Mode {
+        let Record { preferences, ledger, .. } = &self.record;
+        match preferences.mode {
+            None | Some(Mode::Scheduled) if ledger.collided => Mode::WhenIdle,
+            Some(chosen) => chosen,
+            None if self.traits.intrusive_launch || self.dormant => Mode::Manual,
+            None if self.traits.exclusive => Mode::WhenIdle,
+            None => Mode::Scheduled,
+        }
+    }
+
+    pub fn is_scheduled(&self) -> bool {
+        self.hold.is_none() && matches!(self.mode(), Mode::Scheduled | Mode::WhenIdle)
+    }
+
+    pub fn daily_call_cap(&self, settings: &Settings) -> u32 {
+        self.record.preferences.daily_call_cap.unwrap_or(settings.daily_call_cap)
+    }
+
+    /// Adds what the user has told Trilight to what a recipe knows.
+    pub(super) fn with_preferences(record: &Record, mut traits: Traits) -> Traits {
+        traits.host_processes.extend(record.preferences.host_application.clone());
+        traits
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct SurveyedFile {
+    pub path: PathBuf,
+    pub client: ClientId,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Survey {
+    pub files: Vec<SurveyedFile>,
+    pub servers: Vec<Arc<Server>>,
+    /// Every file and folder that was consulted, present or not.
+    pub looked: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum NameError {
+    #[error("no server is named {name}")]
+    Unknown { name: String, known: Vec<String> },
+    #[error("several servers are named {name}")]
+    Ambiguous { name: String, ids: Vec<String> },
+}
+
+impl Survey {
+    pub fn by_id(&self, id: &str) -> Option<&Arc<Server>> {
+        self.servers.iter().find(|server| server.id == id)
+    }
+
+    /// The servers with any of these names or ids; all of them if none is given.
+    pub fn named(&self, names: &[String]) -> Result<Vec<Arc<Server>>, NameError> {
+        let answers_to = |server: &Server, name: &String| server.name() == name || server.id == *name;
+        if let Some(name) = names.iter().find(|name| !self.servers.iter().any(|server| answers_to(server, name))) {
+            return Err(NameError::Unknown { name: name.clone(), known: ids(&self.servers) });
+        }
+        let chosen = |server: &&Arc<Server>| names.is_empty() || names.iter().any(|name| answers_to(server, name));
+        Ok(self.servers.iter().filter(chosen).cloned().collect())
+    }
+
+    /// Keeps the named servers, and the files that they are written in. With no names, keeps everything.
+    pub fn narrow_to(&mut self, names: &[String]) -> Result<(), NameError> {
+        if !names.is_empty() {
+            self.servers = self.named(names)?;
+            let written_in = |server: &Server, file: &SurveyedFile| {
+                server.plan.client == file.client
+                    && server.registration.source.as_ref().is_some_and(|source| source.path == file.path)
+            };
+            self.files.retain(|file| self.servers.iter().any(|server| written_in(server, file)));
+        }
+        Ok(())
+    }
+
+    pub fn only(&self, name: &str) -> Result<Arc<Server>, NameError> {
+        match &self.named(&[name.to_owned()])?[..] {
+            [server] => Ok(server.clone()),
+            several => Err(NameError::Ambiguous { name: name.to_owned(), ids: ids(several) }),
+        }
+    }
+}
+
+fn ids(servers: &[Arc<Server>]) -> Vec<String> {
+    servers.iter().map(|server| server.id.clone()).collect()
+}
+
+/// What the servers of one survey are all prepared with.
+struct Surroundings<'a> {
+    settings: &'a Settings,
+    /// The projects that the user has named, and so is using.
+    projects: &'a [PathBuf],
+    now: DateTime<Utc>,
+}
+
+impl Engine {
+    /// The files and projects in the settings are read too. Blocks.
+    pub fn survey(&self, query: &Query) -> Survey {
+        let settings = self.settings();
+        let query = self.with_settings(query, &settings);
+        let Inventory { mut files, registrations, looked } = clients::discover(&self.machine, &query);
+        files.extend(self.recipes().faulty_file());
+
+        let mut records = self.store.records().unwrap_or_default();
+        let surroundings = Surroundings { settings: &settings, projects: &query.projects, now: Utc::now() };
+        let servers: Vec<Server> = registrations
+            .into_iter()
+            .map(|registration| {
+                let record = records.remove(&registration.identity.id()).unwrap_or_default();
+                let mut server = self.prepare(registration, record, &surroundings);
+                self.hold_for_approval(&mut server);
+                server
+            })
+            .collect();
+        let files = files.into_iter().map(|file| self.redact_file(file, &servers)).collect();
+        Survey { files, servers: servers.into_iter().map(Arc::new).collect(), looked }
+    }
+
+    /// A server that no file registers as it stands: one from the command line, or a candidate for a repair.
+    /// The caller answers for the user's approval of it.
+    pub fn adopt(&self, registration: Registration) -> Server {
+        let record = self.store.record(&registration.identity.id()).unwrap_or_default();
+        self.prepare(registration, record, &Surroundings { settings: &self.settings(), projects: &[], now: Utc::now() })
+    }
+
+    fn with_settings(&self, query: &Query, settings: &Settings) -> Query {
+        let mut query = query.clone();
+        query.projects.extend(settings.projects.iter().cloned());
+        query.extra_files.extend(settings.extra_files.iter().map(|file| (file.client, file.path.clone())));
+        query
+    }
+
+    fn prepare(&self, registration: Registration, record: Record, surroundings: &Surroundings<'_>) -> Server {
+        let mut plan = self.planner.plan(&registration);
+        if let (LimitSource::Assumed, Some(&ms)) =
+            (&plan.limit.source, surroundings.settings.limits_ms.get(&plan.client))
+        {
+            plan.limit = Limit { ms: Some(ms), source: LimitSource::User };
+        }
+        let mut redactor = Redactor::for_launch(&registration.definition, &plan);
+        redactor.learn_environment(&self.machine.env);
+        let mut findings: Vec<_> = registration.findings.iter().map(|raw| redactor.finding(raw)).collect();
+
+        let key = self.store.key();
+        let saved = record.preferences.check.as_ref();
+        let check = saved.filter(|check| check.program == key.program_fingerprint(&registration.definition)).cloned();
+        if saved.is_some() && check.is_none() {
+            findings.push(redactor.finding(&RawFinding::note(Code::CheckUnconfirmed)));
+        }
+        let hold = match registration.standing {
+            Standing::Active => plan.endpoint.is_none().then_some(Hold::Rejected),
+            Standing::Disabled => Some(Hold::Disabled),
+            Standing::Shadowed => Some(Hold::Shadowed),
+            Standing::Rejected => Some(Hold::Rejected),
+        };
+        Server {
+            id: registration.identity.id(),
+            fingerprint: key.fingerprint(&registration.definition),
+            traits: Server::with_preferences(&record, self.recipes().traits(&plan, None)),
+            dormant: !record.preferences.pinned && self.is_dormant(&registration, surroundings),
+            registration,
+            plan,
+            redactor,
+            hold,
+            check,
+            record,
+            findings,
+        }
+    }
+
+    fn is_dormant(&self, registration: &Registration, surroundings: &Surroundings<'_>) -> bool {
+        let Some(project) = &registration.identity.project else { return false };
+        let named = surroundings.projects.iter().chain([&self.machine.cwd]).any(|folder| folder.starts_with(project));
+        !named && registration.last_used.is_none_or(|used| surroundings.now - used > PROJECT_IN_USE)
+    }
+
+    fn redact_file(&self, ConfigFile { path, client, findings }: ConfigFile, servers: &[Server]) -> SurveyedFile {
+        let mut redactor = Redactor::default();
+        if !findings.is_empty() {
+            redactor.learn_environment(&self.machine.env);
+            let registrations = servers.iter().map(|server| &server.registration);
+            for registration in
+                registrations.filter(|each| each.source.as_ref().is_some_and(|source| source.path == path))
+            {
+                redactor.learn_definition(&registration.definition);
+            }
+        }
+        SurveyedFile { path, client, findings: findings.iter().map(|raw| redactor.finding(raw)).collect() }
+    }
+}
