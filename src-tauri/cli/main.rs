@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use trilight_engine::machine::{Frontend, Machine};
 
-use self::commands::{approve, check, completions, history, list, schema, set, settings};
+use self::commands::{approve, check, completions, history, list, schema, set, settings, wrap};
 use self::context::Context;
 use self::failure::Failure;
 
@@ -32,6 +32,7 @@ enum Command {
     History(history::Args),
     Set(set::Args),
     Settings(settings::Args),
+    Wrap(wrap::Args),
     Schema,
     Completions(completions::Args),
 }
@@ -45,6 +46,7 @@ impl Command {
             Self::History(args) => history::run(args, context),
             Self::Set(args) => set::run(args, context),
             Self::Settings(args) => settings::run(args, context),
+            Self::Wrap(args) => wrap::run(args, context).await,
             Self::Schema => schema::run(),
             Self::Completions(args) => completions::run(&args, context),
         }

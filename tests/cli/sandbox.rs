@@ -70,6 +70,22 @@ impl Sandbox {
         file
     }
 
+    /// Installs a Node.js script as npm does on this system, with Node.js on PATH.
+    pub fn install_node_tool(&mut self, name: &str, source: &str) {
+        let script = self.write(self.bin.join(format!("{name}-cli.cjs")), source);
+        #[cfg(unix)]
+        self.write_script(self.bin.join(name), &format!("exec node '{}' \"$@\"", script.display()));
+        #[cfg(windows)]
+        {
+            let file = script.file_name().unwrap().display();
+            self.write(self.bin.join(format!("{name}.cmd")), format!("@node \"%~dp0\\{file}\" %*\r\n"));
+            self.write(self.bin.join(name), "#!/bin/sh\n");
+        }
+        let folders = env::split_paths(&self.env["PATH"]).chain(node().parent().map(PathBuf::from));
+        let path = env::join_paths(folders).unwrap().into_string().unwrap();
+        self.env.insert("PATH".into(), path);
+    }
+
     /// Registers these servers in Claude Code's user scope.
     pub fn register(&self, servers: Value) -> PathBuf {
         self.write_json(".claude.json", json!({ "mcpServers": servers }))

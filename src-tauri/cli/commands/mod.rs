@@ -8,3 +8,4 @@ pub mod list;
 pub mod schema;
 pub mod set;
 pub mod settings;
+pub mod wrap;

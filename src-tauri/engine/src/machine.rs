@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Environment, Origin};
+use crate::model::Environment;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -53,11 +53,7 @@ pub struct NoHome;
 
 impl Machine {
     pub fn current(frontend: Frontend) -> Result<Self, NoHome> {
-        let mut env = Environment::new(Os::CURRENT);
-        for (name, value) in std::env::vars_os() {
-            env.set(name.to_string_lossy(), value.to_string_lossy(), Origin::Inherited);
-        }
-        Self::new(env, frontend, std::env::current_dir().ok())
+        Self::new(Environment::current(), frontend, std::env::current_dir().ok())
     }
 
     /// The machine that `env` describes. Without a working folder, the home folder stands in.

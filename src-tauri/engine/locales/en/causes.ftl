@@ -28,6 +28,7 @@ command-not-found = { $client } cannot find `{ $program }`.
 command-not-found--elsewhere = `{ $program }` is installed at `{ $found }`, where { $client } does not look for it.
     .remedy = Give that full path, or add its folder to the entry's PATH; `trilight fix` shows the change.
 command-not-found--store = `{ $program }` is only the Microsoft Store's placeholder, `{ $file }`.
+    .remedy = { command-not-found--store-python.remedy }
 command-not-found--folder = The server's working folder `{ $folder }` does not exist.
     .remedy = Create the folder, or correct `cwd` in the entry.
 command-not-found--split-path = cmd.exe split a path at the space in `Program Files`.
@@ -46,14 +47,13 @@ not-executable--refused = The system refused to start `{ $program }`.
 not-executable--script-policy = PowerShell's execution policy forbids the script.
     .remedy = Start the `.cmd` or `.exe` of the same name in place of the `.ps1`.
 windows-shim = The server cannot start `{ $program }`, which is installed only as `{ $found }`.
-    .remedy = The server must start it through a shell: update the server, or register `trilight wrap -- { $program }` in its place.
+    .remedy = Reinstalling and changing PATH will not help, nor will a "use npx" option, since npx is a `.cmd` too. Switch to a maintained wrapper that supports Windows, or register `trilight wrap -- { $program }` in place of this server. The wrapper's author can start it through a shell, but must then quote every argument, or cmd.exe will run it as a command.
     .explain = On Windows, npm and others install a program as a `.cmd` file, which only cmd.exe can start. A client or server that starts programs without a shell does not find it, although it works in a terminal. Start it through `cmd /c`, or start the real program behind it.
 windows-shim--command = { $client } cannot start `{ $program }`, which is installed only as `{ $found }`.
     .remedy = Use `cmd` as the command, with `/c` and `{ $program }` as its first arguments.
 windows-shim--refused = The server tried to start `{ $program }` without a shell, which Node.js refuses.
-    .remedy = Update the server, or point it at the `.exe` behind that file.
 windows-shim--unnamed = The server tried to start a script as if it were a program, which Windows refuses.
-    .remedy = Update the server, or point it at an `.exe` in place of the `.cmd` or script.
+    .remedy = Switch to a maintained wrapper that supports Windows, or register `trilight wrap -- PROGRAM` in place of this server. The wrapper's author can start the script through a shell, but must then quote every argument, or cmd.exe will run it as a command.
 exited = The server exited with status { $status } { $during ->
         [call] during the call
         [tools] while listing its tools

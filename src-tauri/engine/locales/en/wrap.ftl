@@ -17,3 +17,34 @@ wrap-not-executable = { $detail } is not a program that can be run.
 wrap-no-interpreter = { $program } needs { $detail }, which is missing.
 wrap-no-folder = The working folder { $detail } is gone.
 wrap-refused = { $program } could not be started: { $detail }
+
+## Its help
+
+help-wrap = Serve a command-line program as a minimal MCP server
+    .examples =
+        trilight wrap -- gemini
+        trilight wrap --timeout 60 --version-arg version -- go
+        trilight check -- trilight wrap -- git
+help-wrap-program = The program, and any arguments that come before those of each call
+help-wrap-timeout = Stop a call after this long
+help-wrap-max-output = Stop a call that prints more than this on stdout or on stderr
+help-wrap-version-arg = What the version tool passes in place of --version; repeatable
+
+## Faults that only Windows has
+
+windows-shim--runner = The server cannot start `{ $program }`, which on Windows is itself a `.cmd` file, so running a tool through it is no cure.
+    .remedy = { windows-shim--unnamed.remedy }
+windows-shim--powershell = `{ $program }` is installed only as the PowerShell script `{ $found }`, which cannot be started as a program.
+    .remedy = Start it as `powershell -NoProfile -File` with that path, or install it so that it has an `.exe` or a `.cmd`.
+command-not-found--split = A path was split at its space, after `{ $head }`, on its way through cmd.exe.
+    .remedy = Start the `.exe` without cmd.exe, give the program's bare name in place of its path, or use the path's short form, which `dir /x` shows.
+command-not-found--store-python = `python` is only the Microsoft Store's placeholder; Python is not installed.
+    .remedy = Install Python, and turn off `python.exe` under "App execution aliases" in Windows's settings.
+command-not-found--store-python-first = `python` leads to the Microsoft Store's placeholder, not to `{ $found }`.
+    .remedy = Use that full path, or turn off `python.exe` under "App execution aliases" in Windows's settings.
+inner-program-missing--store-python = The server starts, but the `python` that it runs is only the Microsoft Store's placeholder.
+    .remedy = { command-not-found--store-python.remedy }
+inner-program-missing--store-python-first = The server starts, but the `python` that it runs is the Microsoft Store's placeholder, not `{ $found }`.
+    .remedy = Put that folder first on the server's PATH, or turn off `python.exe` under "App execution aliases" in Windows's settings.
+env-missing--windows = The server was started without `{ $variable }`, which programs on Windows rely on.
+    .remedy = Add `{ $variable }` to the entry's `env`, with the value that `echo %{ $variable }%` shows in cmd.exe.

@@ -28,6 +28,7 @@ command-not-found = { $client } は `{ $program }` を見つけられません�
 command-not-found--elsewhere = `{ $program }` は `{ $found }` にありますが、{ $client } はその場所を探しません。
     .remedy = そのフルパスを指定するか、フォルダーを登録の PATH に追加してください。変更内容は `trilight fix` で確認できます。
 command-not-found--store = `{ $program }` の実体は Microsoft Store のエイリアス `{ $file }` だけです。
+    .remedy = { command-not-found--store-python.remedy }
 command-not-found--folder = サーバーの作業フォルダー `{ $folder }` が存在しません。
     .remedy = フォルダーを作成するか、登録の `cwd` を修正してください。
 command-not-found--split-path = cmd.exe が `Program Files` の空白でパスを分割しました。
@@ -46,14 +47,13 @@ not-executable--refused = システムが `{ $program }` の起動を拒否し�
 not-executable--script-policy = PowerShell の実行ポリシーにより、スクリプトを実行できません。
     .remedy = `.ps1` の代わりに、同名の `.cmd` または `.exe` を起動してください。
 windows-shim = `{ $program }` は `{ $found }` としてのみインストールされているため、サーバーから起動できません。
-    .remedy = シェル経由での起動が必要です。サーバーを更新するか、代わりに `trilight wrap -- { $program }` を登録してください。
+    .remedy = 再インストールや PATH の変更では解決しません。npx も `.cmd` のため、「npx を使う」オプションでも同じです。Windows に対応した保守中のラッパーに切り替えるか、このサーバーの代わりに `trilight wrap -- { $program }` を登録してください。ラッパーの作者はシェル経由で起動することもできますが、すべての引数をエスケープしないと cmd.exe にコマンドとして実行されるおそれがあります。
     .explain = Windows では、npm などはプログラムを `.cmd` ファイルとしてインストールします。これは cmd.exe からしか起動できないため、ターミナルでは動いても、シェルを使わないクライアントやサーバーからは見つかりません。`cmd /c` を介すか、実体のプログラムを直接起動してください。
 windows-shim--command = `{ $program }` は `{ $found }` としてのみインストールされているため、{ $client } から起動できません。
     .remedy = コマンドを `cmd` にし、引数の先頭に `/c` と `{ $program }` を指定してください。
 windows-shim--refused = サーバーがシェルを使わずに `{ $program }` を起動しようとし、Node.js に拒否されました。
-    .remedy = サーバーを更新するか、実体の `.exe` を使うように設定してください。
 windows-shim--unnamed = サーバーがスクリプトをプログラムとして起動しようとし、Windows に拒否されました。
-    .remedy = サーバーを更新するか、`.cmd` やスクリプトではなく `.exe` を使うように設定してください。
+    .remedy = Windows に対応した保守中のラッパーに切り替えるか、このサーバーの代わりに `trilight wrap -- PROGRAM` を登録してください。ラッパーの作者はシェル経由で起動することもできますが、すべての引数をエスケープしないと cmd.exe にコマンドとして実行されるおそれがあります。
 exited = サーバーが{ $during ->
         [call] 呼び出しの途中に
         [tools] ツール一覧の取得中に

@@ -17,3 +17,34 @@ wrap-not-executable = { $detail } は実行できるプログラムではあり�
 wrap-no-interpreter = { $program } に必要な { $detail } が見つかりません。
 wrap-no-folder = 作業フォルダー { $detail } が見つかりません。
 wrap-refused = { $program } を起動できませんでした: { $detail }
+
+## Its help
+
+help-wrap = コマンドラインプログラムを最小限の MCP サーバーとして提供します
+    .examples =
+        trilight wrap -- gemini
+        trilight wrap --timeout 60 --version-arg version -- go
+        trilight check -- trilight wrap -- git
+help-wrap-program = プログラムと、各呼び出しの引数の前に付ける引数
+help-wrap-timeout = この時間を超えた呼び出しを停止します
+help-wrap-max-output = 標準出力または標準エラー出力がこのサイズを超えた呼び出しを停止します
+help-wrap-version-arg = version ツールが --version の代わりに渡す引数 (複数指定可)
+
+## Faults that only Windows has
+
+windows-shim--runner = Windows では `{ $program }` 自体が `.cmd` ファイルのためサーバーから起動できず、これを経由してツールを実行しても解決しません。
+    .remedy = { windows-shim--unnamed.remedy }
+windows-shim--powershell = `{ $program }` は PowerShell スクリプト `{ $found }` としてのみインストールされているため、プログラムとして起動できません。
+    .remedy = `powershell -NoProfile -File` にそのパスを指定して起動するか、`.exe` または `.cmd` が作られる方法でインストールしてください。
+command-not-found--split = cmd.exe を経由する際に、パスが `{ $head }` の後の空白で分割されました。
+    .remedy = cmd.exe を介さずに `.exe` を起動するか、パスの代わりにプログラム名だけを指定するか、`dir /x` で表示される短い形式のパスを使ってください。
+command-not-found--store-python = `python` の実体は Microsoft Store のエイリアスだけで、Python はインストールされていません。
+    .remedy = Python をインストールし、Windows の設定の「アプリ実行エイリアス」で `python.exe` をオフにしてください。
+command-not-found--store-python-first = `python` が `{ $found }` ではなく、Microsoft Store のエイリアスを指しています。
+    .remedy = そのフルパスを指定するか、Windows の設定の「アプリ実行エイリアス」で `python.exe` をオフにしてください。
+inner-program-missing--store-python = サーバーは起動しますが、サーバーが実行する `python` の実体は Microsoft Store のエイリアスだけです。
+    .remedy = { command-not-found--store-python.remedy }
+inner-program-missing--store-python-first = サーバーは起動しますが、サーバーが実行する `python` が `{ $found }` ではなく、Microsoft Store のエイリアスを指しています。
+    .remedy = そのフォルダーをサーバーの PATH の先頭に置くか、Windows の設定の「アプリ実行エイリアス」で `python.exe` をオフにしてください。
+env-missing--windows = Windows のプログラムに必要な `{ $variable }` がないまま、サーバーが起動されました。
+    .remedy = cmd.exe で `echo %{ $variable }%` を実行して表示される値を、登録の `env` に `{ $variable }` として追加してください。

@@ -13,6 +13,7 @@ mod registration;
 mod surroundings;
 mod timing;
 pub mod transport;
+mod windows;
 
 use std::time::Duration;
 
@@ -41,6 +42,7 @@ pub fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
     for layer in Layer::ALL {
         let outcome = layers.get_mut(layer);
         surroundings::sharpen(case, facts, outcome);
+        windows::refine(case, facts, outcome);
         registration::blame_blank_credential(case, outcome, &mut own);
         registration::allow_for_unknowns(case, outcome);
     }
@@ -55,6 +57,7 @@ pub fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
     let mut findings: Vec<_> = Layer::ALL.into_iter().flat_map(of_layer).chain(own).collect();
     findings.extend(downloads_on_start(case.plan));
     for finding in &mut findings {
+        windows::choose_remedy(finding);
         finding.params.entry("client".into()).or_insert_with(|| case.plan.client.title().into());
     }
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));

@@ -58,6 +58,15 @@ impl Environment {
         Self { os, variables: BTreeMap::new() }
     }
 
+    /// This process's own.
+    pub fn current() -> Self {
+        let mut env = Self::new(Os::CURRENT);
+        for (name, value) in std::env::vars_os() {
+            env.set(name.to_string_lossy(), value.to_string_lossy(), Origin::Inherited);
+        }
+        env
+    }
+
     pub fn inherited<'a>(os: Os, pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let mut env = Self::new(os);
         for (name, value) in pairs {

@@ -39,22 +39,33 @@ pub fn copy_is_running(plan: &ProcessPlan) -> bool {
         successors(Some(process.pid()), |pid| system.process(*pid)?.parent()).take(64).any(|pid| pid == own)
     };
     system.processes().values().any(|process| {
-        let words: Vec<String> = process.cmd().iter().map(|word| word.to_string_lossy().into_owned()).collect();
-        let seen = essence(&words);
+        let seen = essence(&command_line(process));
         wanted.iter().any(|wanted| is_same(wanted, &seen)) && !is_ours(process)
     })
 }
 
-/// Whether any process has one of these names.
+/// Whether any process has one of these names, or is an interpreter that runs an application of that name.
 pub fn application_is_running(names: &[String]) -> bool {
     let plain = |name: &str| name.to_lowercase().trim_end_matches(".exe").to_owned();
     let wanted: Vec<String> = names.iter().map(|name| plain(name)).collect();
-    let Some(system) = processes(ProcessRefreshKind::nothing()) else { return false };
+    let Some(system) = processes(ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always)) else { return false };
     system.processes().values().any(|process| {
         let seen = plain(&process.name().to_string_lossy());
         let is_it = |name: &String| *name == seen || (seen.len() == LINUX_NAME_LENGTH && name.starts_with(&seen));
-        process.status() != ProcessStatus::Zombie && wanted.iter().any(is_it)
+        let hosted = hosted_application(&command_line(process));
+        process.status() != ProcessStatus::Zombie
+            && wanted.iter().any(|name| is_it(name) || hosted.as_ref() == Some(name))
     })
+}
+
+/// code-server shows only as `node /usr/lib/code-server`, or `node …/code-server/out/node/entry`.
+fn hosted_application(words: &[String]) -> Option<String> {
+    words.first().filter(|program| INTERPRETERS.contains(&program_name(program).as_str()))?;
+    essence(words).first()?.split("/out/node/").next().map(program_name)
+}
+
+fn command_line(process: &Process) -> Vec<String> {
+    process.cmd().iter().map(|word| word.to_string_lossy().into_owned()).collect()
 }
 
 pub(super) fn processes(details: ProcessRefreshKind) -> Option<System> {
@@ -195,6 +206,14 @@ mod tests {
         assert!(is_copy("node /srv/dist/a.js --stdio"));
         assert!(!is_copy("node /srv/dist/b.js --stdio"));
         assert!(handovers("exec \"$PROGRAM\"", &[]).is_empty());
+    }
+
+    #[test]
+    fn an_application_is_known_behind_its_interpreter() {
+        let hosted = |line| hosted_application(&shlex::split(line).unwrap());
+        assert_eq!(hosted("/opt/lib/node /usr/lib/code-server --auth none").unwrap(), "code-server");
+        assert_eq!(hosted("node /opt/code-server/out/node/entry").unwrap(), "code-server");
+        assert_eq!(hosted("ls /usr/lib/code-server"), None);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Wrapped, shim};
 use crate::launch::lookup::{Unstartable, find_program, is_batch_file};
-use crate::machine::{Machine, Os};
+use crate::machine::Os;
 use crate::model::{Origin, ProcessPlan, SpawnStyle};
 use crate::process::program_name;
 
@@ -29,24 +29,19 @@ impl From<Unstartable> for Refusal {
 }
 
 /// `fixed` are from whoever configured the server, `given` from whoever calls it.
-pub(super) fn plan(
-    machine: &Machine,
-    program: &str,
-    fixed: Vec<String>,
-    given: Vec<String>,
-) -> Result<ProcessPlan, Refusal> {
+pub(super) fn plan(wrapped: &Wrapped, fixed: Vec<String>, given: Vec<String>) -> Result<ProcessPlan, Refusal> {
     let mut plan = ProcessPlan {
-        command: program.to_owned(),
+        command: wrapped.program.clone(),
         args: fixed,
-        env: machine.env.clone(),
-        cwd: machine.cwd.clone(),
+        env: wrapped.env.clone(),
+        cwd: wrapped.cwd.clone(),
         style: SpawnStyle::Resolving,
     };
-    if machine.os == Os::Windows {
+    if wrapped.env.os() == Os::Windows {
         // Windows would look in the working folder first, where a repository can put a file of that name.
         let mut search = plan.env.clone();
         search.set("NoDefaultCurrentDirectoryInExePath", "1", Origin::Probe);
-        let mut file = find_program(program, &search, &plan.cwd, plan.style)?;
+        let mut file = find_program(&wrapped.program, &search, &plan.cwd, plan.style)?;
         if let Some(target) = is_batch_file(&file).then(|| shim::read(&file)).flatten() {
             file = target.program(&file, &search, &plan.cwd)?;
             target.apply(&mut plan);
@@ -87,25 +82,36 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::machine::Frontend;
     use crate::model::Environment;
 
-    fn windows_with(files: &[(&str, &str)]) -> (tempfile::TempDir, Machine) {
+    fn on_windows(root: &Path, line: &str) -> Wrapped {
+        let mut words = line.split(' ').map(str::to_owned);
+        Wrapped {
+            program: words.next().unwrap(),
+            args: words.collect(),
+            version_args: vec![],
+            env: Environment::inherited(Os::Windows, [("Path", "bin")]),
+            cwd: root.into(),
+            time_limit: Duration::ZERO,
+            output_limit: 0,
+        }
+    }
+
+    fn disk(files: &[(&str, &str)]) -> tempfile::TempDir {
         let root = tempfile::tempdir().unwrap();
         fs::create_dir(root.path().join("bin")).unwrap();
         for (name, text) in files {
             fs::write(root.path().join(name), text).unwrap();
         }
-        let env =
-            Environment::inherited(Os::Windows, [("USERPROFILE", root.path().to_str().unwrap()), ("Path", "bin")]);
-        (root, Machine::new(env, Frontend::Terminal, None).unwrap())
+        root
     }
 
     #[test]
     fn a_batch_file_gets_only_arguments_that_cmd_leaves_alone() {
-        let (_root, machine) = windows_with(&[("bin/tool.cmd", "@echo %*"), ("bin/cmd.exe", "")]);
+        let root = disk(&[("bin/tool.cmd", "@echo %*"), ("bin/cmd.exe", "")]);
         for program in ["tool", "cmd"] {
-            let call = |argument: &str| plan(&machine, program, vec![], vec!["first".into(), argument.into()]);
+            let call =
+                |argument: &str| plan(&on_windows(root.path(), program), vec![], vec!["first".into(), argument.into()]);
             assert!(call(r"C:\Program Files (x86)\設定").is_ok());
             for argument in ["a&b", "\"", "%PATH%", "!x!", "a\nb", "a|b", ">x", "^"] {
                 assert_eq!(call(argument), Err(Refusal::UnsafeForCmd { position: 2 }), "{argument}");
@@ -115,8 +121,8 @@ mod tests {
 
     #[test]
     fn behind_a_shim_any_argument_is_text() {
-        let (root, machine) = windows_with(&[("bin/tool.cmd", "@node \"%~dp0\\cli.js\" %*"), ("bin/node.exe", "")]);
-        let plan = plan(&machine, "tool", vec!["fixed".into()], vec!["a&b".into()]).unwrap();
+        let root = disk(&[("bin/tool.cmd", "@node \"%~dp0\\cli.js\" %*"), ("bin/node.exe", "")]);
+        let plan = plan(&on_windows(root.path(), "tool"), vec!["fixed".into()], vec!["a&b".into()]).unwrap();
         assert_eq!(Path::new(&plan.command), root.path().join("bin/node.exe"));
         assert_eq!(Path::new(&plan.args[0]), root.path().join("bin/cli.js"));
         assert_eq!(plan.args[1..], ["fixed", "a&b"]);
@@ -124,8 +130,8 @@ mod tests {
 
     #[test]
     fn the_working_folder_is_not_searched() {
-        let (_root, machine) = windows_with(&[("tool.cmd", "")]);
-        assert_eq!(plan(&machine, "tool", vec![], vec![]), Err(Unstartable::NotFound.into()));
+        let root = disk(&[("tool.cmd", "")]);
+        assert_eq!(plan(&on_windows(root.path(), "tool"), vec![], vec![]), Err(Unstartable::NotFound.into()));
     }
 
     #[test]
@@ -137,10 +143,7 @@ mod tests {
             ("/usr/bin/python3 -m tool sync", "-m tool --version"),
             ("node -e work()", "--version"),
         ] {
-            let mut words = line.split(' ').map(str::to_owned);
-            let (program, args) = (words.next().unwrap(), words.collect());
-            let wrapped = Wrapped { program, args, version_args: vec![], time_limit: Duration::ZERO, output_limit: 0 };
-            assert_eq!(version_args(&wrapped).join(" "), wanted);
+            assert_eq!(version_args(&on_windows(Path::new(""), line)).join(" "), wanted);
         }
     }
 }

@@ -7,9 +7,11 @@ mod server;
 mod shim;
 mod tools;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub use self::server::serve;
+use crate::model::Environment;
 
 /// The program to wrap, and the limits of one call.
 #[derive(Debug, Clone)]
@@ -19,6 +21,8 @@ pub struct Wrapped {
     pub args: Vec<String>,
     /// The whole of what the `version` tool passes. Empty for the default.
     pub version_args: Vec<String>,
+    pub env: Environment,
+    pub cwd: PathBuf,
     pub time_limit: Duration,
     /// In bytes, for stdout and for stderr.
     pub output_limit: usize,

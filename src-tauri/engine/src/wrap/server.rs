@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep_until};
 
 use super::Wrapped;
 use super::tools::Tools;
-use crate::machine::Machine;
+use crate::i18n::Language;
 use crate::model::LEGACY_REVISIONS;
 
 /// A recipe knows the server by this.
@@ -35,11 +35,11 @@ struct Server {
 /// Serves until `input` ends.
 pub async fn serve(
     wrapped: Wrapped,
-    machine: Machine,
+    language: Language,
     input: impl AsyncRead + Unpin,
     mut output: impl AsyncWrite + Unpin,
 ) -> io::Result<()> {
-    let tools = Arc::new(Tools::new(wrapped, machine));
+    let tools = Arc::new(Tools::new(wrapped, language));
     let mut server = Server { tools, calls: JoinSet::new(), running: HashMap::new() };
     let mut lines = BufReader::new(input).split(b'\n');
     let mut closing = None;

@@ -10,7 +10,6 @@ use super::execution::{self, Ending, Outcome};
 use super::invocation::{self, Refusal};
 use crate::i18n::Language;
 use crate::launch::lookup::Unstartable;
-use crate::machine::Machine;
 use crate::model::Exit;
 
 /// Further calls wait their turn.
@@ -32,14 +31,13 @@ struct RunArguments {
 
 pub(super) struct Tools {
     wrapped: Wrapped,
-    machine: Machine,
     language: Language,
     turns: Semaphore,
 }
 
 impl Tools {
-    pub fn new(wrapped: Wrapped, machine: Machine) -> Self {
-        Self { wrapped, language: Language::of(&machine), machine, turns: Semaphore::new(CALLS_AT_ONCE) }
+    pub fn new(wrapped: Wrapped, language: Language) -> Self {
+        Self { wrapped, language, turns: Semaphore::new(CALLS_AT_ONCE) }
     }
 
     /// The fixed arguments stay out of it: they may hold a key, and a model reads this.
@@ -77,7 +75,7 @@ impl Tools {
         };
         let _turn = self.turns.acquire().await;
         let run = async {
-            let plan = invocation::plan(&self.machine, &wrapped.program, fixed, given.args.unwrap_or_default())?;
+            let plan = invocation::plan(wrapped, fixed, given.args.unwrap_or_default())?;
             Ok(execution::run(&plan, &given.stdin.unwrap_or_default(), wrapped).await?)
         };
         match run.await {

@@ -2,6 +2,7 @@
 
 mod job;
 
+use std::fs::File;
 use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
@@ -11,6 +12,7 @@ use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use tokio::io::AsyncWriteExt;
+use tokio::net::windows::named_pipe::{NamedPipeServer, ServerOptions};
 use tokio::process::Child;
 use tokio::time::{sleep, timeout};
 use windows_sys::Win32::Foundation::{
@@ -70,27 +72,35 @@ fn command(plan: &ProcessPlan, program: &Path, args: &[String]) -> Command {
         command.args(args);
     }
     command.env_clear().envs(plan.env.iter().map(|variable| (&variable.name, &variable.value))).current_dir(&plan.cwd);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command.creation_flags(CREATE_NO_WINDOW | CREATE_SUSPENDED);
     command
 }
 
-async fn start(command: Command, container: Option<Container>) -> io::Result<(Tree, Pipes)> {
+async fn start(mut command: Command, container: Option<Container>) -> io::Result<(Tree, Pipes)> {
     keep_own_streams();
     let guardian = match container {
         Some(container) => Some(guard(&container).await?),
         None => None,
     };
     let job = Arc::new(Job::new()?);
-    let mut child = tokio::process::Command::from(command).kill_on_drop(true).spawn()?;
-    let (Some(handle), Some(id), Some(stdin), Some(stdout), Some(stderr)) =
-        (child.raw_handle(), child.id(), child.stdin.take(), child.stdout.take(), child.stderr.take())
-    else {
-        return Err(io::ErrorKind::BrokenPipe.into());
-    };
+    let [(stdin, their_stdin), (stdout, their_stdout), (stderr, their_stderr)] =
+        [pipe().await?, pipe().await?, pipe().await?];
+    command.stdin(their_stdin).stdout(their_stdout).stderr(their_stderr);
+    let child = tokio::process::Command::from(command).kill_on_drop(true).spawn()?;
+    let (handle, id) = child.raw_handle().zip(child.id()).ok_or(io::ErrorKind::NotFound)?;
     job.adopt(handle, id)?;
     let pipes = Pipes { stdin: Box::new(stdin), stdout: Box::new(stdout), stderr: Box::new(stderr) };
     Ok((Tree { started: Instant::now(), gauge: Arc::clone(&job), held: Held { child, job, guardian } }, pipes))
+}
+
+/// Our end and the child's. A named pipe can be awaited; an anonymous one would take a thread for each silent server.
+async fn pipe() -> io::Result<(NamedPipeServer, File)> {
+    let unique = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
+    let name = format!(r"\\.\pipe\trilight-{unique:016x}");
+    let ours = ServerOptions::new().first_pipe_instance(true).max_instances(1).create(&name)?;
+    let theirs = File::options().read(true).write(true).open(&name)?;
+    ours.connect().await?;
+    Ok((ours, theirs))
 }
 
 /// A child gets every inheritable handle, whatever its own streams are, and could hold Trilight's pipes open.
