@@ -2,6 +2,7 @@
 
 mod layers;
 mod processes;
+mod protocol;
 #[cfg(unix)]
 mod published;
 #[cfg(unix)]

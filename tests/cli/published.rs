@@ -50,7 +50,7 @@ pub fn uv_folder() -> PathBuf {
     installed("tool", UV, install).join("bin")
 }
 
-fn cache() -> PathBuf {
+pub fn cache() -> PathBuf {
     let default = || env::home_dir().unwrap().join(".cache/trilight-dev");
     env::var_os("TRILIGHT_CACHE").map_or_else(default, PathBuf::from).join("published")
 }

@@ -1,5 +1,11 @@
 ## Reaching a server over HTTP
 
+stage-name-lookup = Name look-up
+stage-connection = Connection
+stage-tls = TLS
+stage-http-status = HTTP status
+stage-handshake = Handshake
+
 connection-refused = The server does not accept connections.
     .remedy = Start the server, and check the host and port in its URL.
     .explain = No connection could be made to the server's URL, so nothing of MCP was tried. The server or the application that hosts it may not be running, or the host, the port or a proxy may be wrong. Start the server and check its URL.

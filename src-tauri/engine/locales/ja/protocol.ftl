@@ -1,5 +1,11 @@
 ## Reaching a server over HTTP
 
+stage-name-lookup = 名前解決
+stage-connection = 接続
+stage-tls = TLS
+stage-http-status = HTTP ステータス
+stage-handshake = ハンドシェイク
+
 connection-refused = サーバーが接続を受け付けません。
     .remedy = サーバーを起動し、URL のホストとポートを確認してください。
     .explain = サーバーの URL に接続できなかったため、MCP の通信は試していません。サーバー (またはそれを内蔵するアプリ) が起動していないか、ホスト、ポート、プロキシのいずれかが誤っている可能性があります。サーバーを起動し、URL を確認してください。

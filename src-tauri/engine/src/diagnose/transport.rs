@@ -4,13 +4,19 @@ mod http;
 
 use super::Case;
 use crate::model::{Bound, Breakdown, Code, Layer, RawFinding, Severity, State};
-use crate::probe::{clip, limits};
+use crate::probe::{HttpFault, ObstacleKind, SignInObstacle, clip, limits};
 
 /// `None` for the breakdowns whose cause lies in what the server printed: an exit, a timeout, an error reply.
 pub fn explain(case: &Case<'_>, layer: Layer, breakdown: &Breakdown) -> Option<(State, Vec<RawFinding>)> {
     let plan = case.plan;
     let finding = match breakdown {
         Breakdown::Unstartable(_) | Breakdown::Exited(_) | Breakdown::Timeout(_) | Breakdown::Rpc(_) => return None,
+        // A client that was given an ID need not register.
+        Breakdown::Http(HttpFault::SignIn(Some(SignInObstacle { kind: ObstacleKind::NoRegistration, .. })))
+            if ["oauth", "auth"].iter().any(|key| case.registration.entry[key].is_object()) =>
+        {
+            RawFinding::note(Code::SignInRequired)
+        }
         Breakdown::Http(fault) => http::explain(layer, fault),
         Breakdown::Revisions(revisions) => {
             let finding = match plan.opening.verified {

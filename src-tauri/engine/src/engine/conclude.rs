@@ -1,5 +1,6 @@
 //! Turns raw evidence into a redacted verdict, and stores it.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -35,6 +36,8 @@ impl Engine {
     pub(super) fn conclude(&self, server: &Server, observed: &Observed, options: &ProbeOptions) -> Outcome {
         let Observed { evidence, cold, staleness } = observed;
         let Server { registration, plan, redactor, .. } = server;
+        let mut redactor = Cow::Borrowed(redactor);
+        evidence.helper_headers.iter().for_each(|(name, value)| redactor.to_mut().learn_header(name, value));
         let traits = match (&evidence.handshake, &evidence.listing) {
             (Ok(handshake), Some(Ok(listing))) => {
                 let known = self.recipes().traits(plan, Some(Introduction { handshake, tools: &listing.tools }));
@@ -49,7 +52,7 @@ impl Engine {
         }
         diagnosis.findings.extend(staleness.clone());
 
-        let mut verdict = verdict(&case, &diagnosis, redactor);
+        let mut verdict = verdict(&case, &diagnosis, &redactor);
         let skipped_call = evidence.choice == Some(CallChoice::NotWanted);
         if skipped_call && options.call != CallPolicy::Never && verdict.layers.call.state != State::Fail {
             self.carry_last_call(server, &mut verdict);

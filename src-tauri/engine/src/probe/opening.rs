@@ -8,6 +8,7 @@ use super::message::Reply;
 use super::record::LINE_BYTES;
 use super::session::{Session, client_info};
 use super::text::clip_json;
+use super::{HttpFault, Refusal};
 use crate::model::{Breakdown, Handshake, LEGACY_REVISIONS, MODERN_REVISION};
 
 /// For the second of two answers, from a server that has shown that it is running.
@@ -41,7 +42,7 @@ pub(super) async fn discover(session: &mut Session, revision: &str, silence: Dur
 /// Opens with `initialize` alone.
 pub(super) async fn initialize(session: &mut Session, revision: &str) -> Result<Handshake, Breakdown> {
     match negotiate(session, revision, Instant::now(), None).await {
-        Err(Breakdown::Rpc(_)) if is_modern_only(session).await => {
+        Err(refusal) if is_about_the_request(&refusal) && is_modern_only(session).await => {
             Err(Breakdown::Revisions(vec![MODERN_REVISION.to_owned()]))
         }
         outcome => outcome,
@@ -98,6 +99,10 @@ async fn negotiate(
 async fn send_discover(session: &mut Session) -> Result<u64, Breakdown> {
     session.revision = Some(MODERN_REVISION.to_owned());
     session.request("server/discover", json!({}), Vec::new()).await
+}
+
+fn is_about_the_request(refusal: &Breakdown) -> bool {
+    matches!(refusal, Breakdown::Rpc(_) | Breakdown::Http(HttpFault::Status(Refusal { status: 400 | 404, .. })))
 }
 
 /// Asked only to name the cause of a refused `initialize`.

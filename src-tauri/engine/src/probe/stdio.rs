@@ -18,6 +18,7 @@ use crate::model::{Aftermath, Breakdown, Channel, Exit};
 use crate::process::{Pipes, Tree};
 
 const READ_BYTES: usize = 32 * 1024;
+const STDERR_READS: usize = 16;
 /// After an exit, for output that is still on its way or that a child of the program writes.
 const LAST_OUTPUT: Duration = Duration::from_millis(300);
 /// After stdout has closed, for the exit status.
@@ -123,9 +124,12 @@ impl Io {
         }
     }
 
-    /// Ready when stderr has just closed. The runtime's budget ends the loop under a flood.
+    /// Ready when stderr has just closed. It takes a few reads at a time, so that a flood leaves stdout its turn.
     fn poll_stderr(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        while self.stderr_open {
+        if !self.stderr_open {
+            return Poll::Pending;
+        }
+        for _ in 0..STDERR_READS {
             let bytes = std::task::ready!(poll_read(&mut self.pipes.stderr, context, &mut self.buffer));
             if bytes.is_empty() {
                 self.stderr_open = false;
@@ -133,6 +137,7 @@ impl Io {
             }
             self.record.stderr(bytes);
         }
+        context.waker().wake_by_ref();
         Poll::Pending
     }
 

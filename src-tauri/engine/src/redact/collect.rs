@@ -81,7 +81,7 @@ fn variable(name: &str, value: &str, configured: bool, found: &mut Spellings) {
     }
 }
 
-fn header(name: &str, value: &str, found: &mut Spellings) {
+pub(super) fn header(name: &str, value: &str, found: &mut Spellings) {
     if is_secret_name(name) {
         credential(value, found);
     } else if !PLAIN_HEADERS.contains(&name.to_ascii_lowercase().as_str()) {

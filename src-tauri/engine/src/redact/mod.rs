@@ -84,6 +84,10 @@ impl Redactor {
         collect::from_environment(env, &mut self.known);
     }
 
+    pub fn learn_header(&mut self, name: &str, value: &str) {
+        collect::header(name, value, &mut self.known);
+    }
+
     pub fn learn(&mut self, secret: &str) {
         self.known.add(secret);
     }

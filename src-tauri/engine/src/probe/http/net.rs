@@ -89,6 +89,7 @@ impl Net {
             all.extend(headers.clone());
             let response = match self.once(method.clone(), &url, all, body.clone()).await {
                 Ok(response) => response,
+                Err(barred @ HttpFault::Barred(_)) => return Err(barred),
                 Err(fault) => return Err(departure.filter(|_| is_protocol).unwrap_or(fault)),
             };
             let status = response.status().as_u16();
