@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use trilight_engine::machine::{Frontend, Machine};
 
-use self::commands::{approve, check, completions, history, list, schema, set, settings, wrap};
+use self::commands::{approve, check, completions, history, list, schema, set, settings, watch, wrap};
 use self::context::Context;
 use self::failure::Failure;
 
@@ -29,6 +29,7 @@ enum Command {
     List(list::Args),
     Check(check::Args),
     Approve(approve::Args),
+    Watch(watch::Args),
     History(history::Args),
     Set(set::Args),
     Settings(settings::Args),
@@ -43,6 +44,7 @@ impl Command {
             Self::List(args) => list::run(args, context),
             Self::Check(args) => check::run(args, context).await,
             Self::Approve(args) => approve::run(args, context),
+            Self::Watch(args) => watch::run(args, context).await,
             Self::History(args) => history::run(args, context),
             Self::Set(args) => set::run(args, context),
             Self::Settings(args) => settings::run(args, context),

@@ -1,5 +1,8 @@
 //! The `trilight` program, run as a user runs it, in a scratch home folder.
 
+mod approval;
+mod choices;
+mod history;
 mod layers;
 mod processes;
 mod protocol;
@@ -8,7 +11,9 @@ mod published;
 #[cfg(unix)]
 mod recipes;
 mod sandbox;
+mod terminal;
 mod tether;
+mod watch;
 #[cfg(windows)]
 mod windows;
 mod wrap;

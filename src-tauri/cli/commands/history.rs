@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use chrono::Local;
 use trilight_engine::i18n::Language;
 use trilight_engine::model::Severity;
-use trilight_engine::report::{Chart, History, Span};
+use trilight_engine::report::{Chart, History, Span, warnings};
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
@@ -34,7 +34,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
     }
     let history = History::of(&engine, &server.id, language)?;
     if args.json { render::print_json(&history) } else { render::print(&table(&history, language)) }?;
-    engine.store.troubles().iter().for_each(|trouble| render::warn(&trouble.message(language)));
+    warnings(&engine, language).iter().for_each(|warning| render::warn(warning));
     Ok(ExitCode::SUCCESS)
 }
 

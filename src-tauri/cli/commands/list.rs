@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use trilight_engine::engine::{Engine, Status, Survey};
 use trilight_engine::model::{Code, Severity, State};
-use trilight_engine::report::Report;
+use trilight_engine::report::{Report, warnings};
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
@@ -53,7 +53,7 @@ impl Output {
                 &Listing { survey, statuses, probed, verbose, machine: &engine.machine, language }.to_string(),
             )?;
         }
-        engine.store.troubles().iter().for_each(|trouble| render::warn(&trouble.message(language)));
+        warnings(engine, language).iter().for_each(|warning| render::warn(warning));
         Ok(ExitCode::from(u8::from(self.fails(survey, statuses, probed))))
     }
 

@@ -8,4 +8,5 @@ pub mod list;
 pub mod schema;
 pub mod set;
 pub mod settings;
+pub mod watch;
 pub mod wrap;

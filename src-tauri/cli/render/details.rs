@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 
 use trilight_engine::engine::Status;
 use trilight_engine::i18n::Language;
-use trilight_engine::model::{Channel, Details};
+use trilight_engine::launch::{LaunchDetails, ValueDetails};
+use trilight_engine::model::{Channel, ConnectionStep, Details, Origin};
 
 use super::{Cell, DIM, Table};
 
@@ -16,12 +17,13 @@ pub fn write(out: &mut impl Write, status: &Status, language: Language) -> fmt::
         }
     };
     row("cli-id", status.server.id.clone());
+    launch(status, language).into_iter().for_each(|(id, text)| row(id, text));
     let Some(verdict) = &status.verdict else { return write!(out, "{table}") };
     let details = &verdict.details;
     let list = |items: &mut dyn Iterator<Item = String>| items.collect::<Vec<_>>().join(", ");
     row("cli-server", list(&mut details.server_info.iter().chain(&verdict.protocol).map(ToString::to_string)));
     row("cli-recipe", details.recipe.clone().unwrap_or_default());
-    let step = |step: &trilight_engine::model::ConnectionStep| {
+    let step = |step: &ConnectionStep| {
         format!(
             "{} {} {}",
             if step.passed { '✓' } else { '✗' },
@@ -38,6 +40,33 @@ pub fn write(out: &mut impl Write, status: &Status, language: Language) -> fmt::
     row("cli-cold-start", verdict.cold_ms.map(|ms| language.duration(ms)).unwrap_or_default());
     write!(out, "{table}")?;
     transcript(out, details)
+}
+
+fn launch(Status { server, .. }: &Status, language: Language) -> Vec<(&'static str, String)> {
+    let launch = LaunchDetails::new(&server.plan, &server.redactor);
+    let text = |text: Option<_>| text.as_ref().map(ToString::to_string).unwrap_or_default();
+    let about_client = |id: &str| language.format(id, &[("client", &server.plan.client.title())]);
+    let value = |ValueDetails { name, length, origin }: &ValueDetails| {
+        language.format(
+            "cli-value",
+            &[("name", name), ("length", length), ("origin", &about_client(&format!("origin-{origin}")))],
+        )
+    };
+    let (inherited, own): (Vec<_>, Vec<_>) =
+        launch.variables.iter().partition(|variable| variable.origin == Origin::Inherited);
+    let arguments = if launch.args.is_empty() { String::new() } else { serde_json::json!(launch.args).to_string() };
+
+    let mut rows =
+        vec![("cli-program", text(launch.program.or(launch.command).or(launch.url))), ("cli-arguments", arguments)];
+    rows.push(("cli-folder", text(launch.folder)));
+    rows.extend(own.into_iter().map(|variable| ("cli-variable", value(variable))));
+    rows.extend(launch.headers.iter().map(|header| ("cli-header", value(header))));
+    rows.push(("cli-inherited", inherited.iter().map(|variable| variable.name.as_str()).collect::<Vec<_>>().join(" ")));
+    rows.push(("cli-environment", about_client(&format!("basis-{}", launch.basis))));
+    rows.extend(launch.assumptions.iter().map(|id| ("cli-assumed", about_client(id))));
+    rows.extend(launch.unknowns.iter().map(|name| ("cli-unknown", name.to_string())));
+    rows.push(("cli-paste", text(launch.paste)));
+    rows
 }
 
 fn transcript(out: &mut impl Write, details: &Details) -> fmt::Result {

@@ -133,3 +133,81 @@ fn arguments<'a>(params: impl Iterator<Item = (&'a str, String)>) -> FluentArgs<
         })
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+    use std::path::Path;
+
+    use fluent_syntax::ast::Entry;
+    use regex::Regex;
+
+    use super::*;
+    use crate::model::Code;
+
+    /// Each message and attribute, with the parameters that it uses.
+    fn inventory(language: Language) -> BTreeMap<String, BTreeSet<String>> {
+        let parameter = Regex::new(r#"VariableReference \{ id: Identifier \{ name: "([^"]+)""#).unwrap();
+        let mut found = BTreeMap::new();
+        for source in language.sources() {
+            let resource = fluent_syntax::parser::parse(*source).map_err(|(_, faults)| faults).unwrap();
+            for entry in resource.body {
+                let Entry::Message(message) = entry else { continue };
+                let id = message.id.name;
+                let attributes =
+                    message.attributes.into_iter().map(|each| (format!("{id}.{}", each.id.name), each.value));
+                for (key, pattern) in attributes.chain(message.value.map(|value| (id.to_owned(), value))) {
+                    let used =
+                        parameter.captures_iter(&format!("{pattern:?}")).map(|found| found[1].to_owned()).collect();
+                    assert!(found.insert(key.clone(), used).is_none(), "{key} is defined twice in {language}");
+                }
+            }
+        }
+        found
+    }
+
+    fn rust_sources(folder: &Path) -> String {
+        let read = |path: std::path::PathBuf| match path.extension() {
+            _ if path.is_dir() => rust_sources(&path),
+            Some(extension) if extension == "rs" => std::fs::read_to_string(path).unwrap(),
+            _ => String::new(),
+        };
+        folder.read_dir().unwrap().map(|entry| read(entry.unwrap().path())).collect()
+    }
+
+    #[test]
+    fn both_languages_have_the_same_messages_and_japanese_needs_no_other_parameter() {
+        let (english, japanese) = (inventory(Language::English), inventory(Language::Japanese));
+        let (english_ids, japanese_ids): (BTreeSet<_>, BTreeSet<_>) =
+            (english.keys().collect(), japanese.keys().collect());
+        assert_eq!(english_ids.symmetric_difference(&japanese_ids).collect::<Vec<_>>(), Vec::<&&String>::new());
+        for (id, parameters) in &japanese {
+            assert!(parameters.is_subset(&english[id]), "{id}");
+        }
+    }
+
+    #[test]
+    fn every_code_has_words_and_an_explanation() {
+        let messages = inventory(Language::English);
+        for code in Code::ALL {
+            assert!(messages.contains_key(&code.to_string()), "{code}");
+            assert_eq!(messages.get(&format!("{code}.explain")), Some(&BTreeSet::new()), "{code}");
+        }
+    }
+
+    #[test]
+    fn every_message_that_the_code_names_exists() {
+        let messages = inventory(Language::English);
+        let source = rust_sources(Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap());
+        let named = Regex::new(r#"language\s*\.(?:text|format)\(\s*"([^"]+)""#).unwrap();
+        let ids: Vec<_> = named.captures_iter(&source).map(|found| found[1].to_owned()).collect();
+        assert!(ids.len() > 50);
+        assert_eq!(ids.iter().filter(|id| !messages.contains_key(*id)).collect::<Vec<_>>(), Vec::<&String>::new());
+    }
+
+    #[test]
+    fn durations_are_as_exact_as_a_reader_needs() {
+        let shown = [412, 1000, 1900, 30_000, 34_600].map(|ms| Language::English.duration(ms));
+        assert_eq!(shown, ["412 ms", "1 s", "1.9 s", "30 s", "35 s"]);
+    }
+}

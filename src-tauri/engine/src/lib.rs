@@ -16,6 +16,7 @@ pub mod inspect;
 pub mod launch;
 pub mod machine;
 pub mod model;
+pub mod monitor;
 pub mod probe;
 pub mod process;
 pub mod recipes;

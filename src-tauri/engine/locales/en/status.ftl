@@ -121,3 +121,14 @@ store-set-aside = The history was damaged. It is kept as { $path }, and a new on
 store-not-saving = Results are not being saved in { $path }: { $cause }
 store-newer = { $path } was written by a newer Trilight (format { $found }) and was left untouched. Update Trilight, or set TRILIGHT_HOME to another folder.
 store-failed = Trilight's data could not be read or saved: { $cause }
+
+## Notifications
+
+notice-failing = { $count ->
+        [1] { $name } is failing
+       *[other] { $count } MCP servers are failing
+    }
+notice-recovered = { $count ->
+        [1] { $name } works again
+       *[other] { $count } MCP servers work again
+    }

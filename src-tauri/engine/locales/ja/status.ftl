@@ -106,3 +106,14 @@ store-set-aside = 履歴が破損していました。{ $path } に退避し、�
 store-not-saving = 結果を { $path } に保存できません: { $cause }
 store-newer = { $path } は新しいバージョンの Trilight (形式 { $found }) で作成されたため、変更していません。Trilight を更新するか、TRILIGHT_HOME に別のフォルダーを指定してください。
 store-failed = Trilight のデータを読み書きできませんでした: { $cause }
+
+## Notifications
+
+notice-failing = { $count ->
+        [1] { $name } で障害が発生しています
+       *[other] { $count } 件の MCP サーバーで障害が発生しています
+    }
+notice-recovered = { $count ->
+        [1] { $name } が復旧しました
+       *[other] { $count } 件の MCP サーバーが復旧しました
+    }

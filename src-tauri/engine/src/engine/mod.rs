@@ -52,7 +52,7 @@ impl Engine {
     }
 
     pub fn language(&self) -> Language {
-        self.settings().language.unwrap_or_else(|| Language::of(&self.machine))
+        self.settings().language_on(&self.machine)
     }
 
     pub fn recipes(&self) -> Arc<Recipes> {

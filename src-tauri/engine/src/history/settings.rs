@@ -11,6 +11,7 @@ use ts_rs::TS;
 use super::columns::Json;
 use super::{Store, StoreError};
 use crate::i18n::Language;
+use crate::machine::Machine;
 use crate::model::ClientId;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -59,6 +60,10 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn language_on(&self, machine: &Machine) -> Language {
+        self.language.unwrap_or_else(|| Language::of(machine))
+    }
+
     pub fn probe_interval(&self) -> TimeDelta {
         TimeDelta::seconds(self.probe_interval_s.max(1).into())
     }

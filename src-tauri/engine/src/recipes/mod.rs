@@ -51,9 +51,13 @@ impl<'a> Introduction<'a> {
     }
 }
 
+pub(crate) fn users_file(machine: &Machine) -> std::path::PathBuf {
+    machine.data_dir.join("recipes.toml")
+}
+
 impl Recipes {
     pub fn load(machine: &Machine) -> Self {
-        let own_file = machine.data_dir.join("recipes.toml");
+        let own_file = users_file(machine);
         let (own, faults) = book::read_own(&own_file);
         Self { own_file, own, faults }
     }

@@ -7,9 +7,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::warnings;
 use crate::engine::{Engine, Server, Status, SurveyedFile};
 use crate::history::{Day, StoreError};
 use crate::i18n::{Language, Wording};
+use crate::launch::LaunchDetails;
 use crate::model::{ClientId, Code, Details, Finding, Layer, Layers, LimitSource, Scope, Severity, Transport, Verdict};
 use crate::redact::Redacted;
 
@@ -21,7 +23,7 @@ pub struct Report {
     pub files: Vec<FileEntry>,
     /// One for each client's registration, even where several share one probe.
     pub servers: Vec<ServerEntry>,
-    /// Faults of Trilight's own that did not stop it, such as a disk that cannot be written.
+    /// What limits this report, such as a disk that cannot be written.
     pub warnings: Vec<String>,
 }
 
@@ -58,6 +60,8 @@ pub struct ServerEntry {
     pub tools: Vec<Redacted>,
     pub findings: Vec<WordedFinding>,
     /// With `--verbose`, and in the bundle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub launch_details: Option<LaunchDetails>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<Details>,
 }
@@ -129,7 +133,7 @@ impl Report {
             schema: SCHEMA,
             files: files.iter().map(|file| FileEntry::new(file, language)).collect(),
             servers: statuses.iter().map(|status| ServerEntry::new(status, language, verbose)).collect(),
-            warnings: engine.store.troubles().iter().map(|trouble| trouble.message(language)).collect(),
+            warnings: warnings(engine, language),
         }
     }
 
@@ -183,6 +187,7 @@ impl ServerEntry {
             measures: verdict.as_ref().map_or_else(unprobed, Measures::new),
             tools: details.iter().flat_map(|details| &details.tools).map(|tool| tool.name.clone()).collect(),
             findings: WordedFinding::all(findings, language),
+            launch_details: verbose.then(|| LaunchDetails::new(&server.plan, &server.redactor)),
             details: details.filter(|_| verbose).cloned(),
         }
     }

@@ -8,4 +8,4 @@ mod words;
 pub use chart::{Chart, ChartPoint, Span};
 pub use document::{FileEntry, History, Report, ServerEntry, WordedFinding};
 pub use view::{Activity, Dashboard, ServerDetail, ServerRow};
-pub use words::{Tally, caption, foreseen_call, summary};
+pub use words::{Tally, caption, foreseen_call, summary, warnings};

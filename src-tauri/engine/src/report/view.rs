@@ -6,10 +6,11 @@ use chrono::{DateTime, Local, Utc};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{FileEntry, Tally, WordedFinding, caption, foreseen_call, summary};
+use super::{FileEntry, Tally, WordedFinding, caption, foreseen_call, summary, warnings};
 use crate::engine::{Attention, Engine, Hold, Server, Status, Survey};
 use crate::history::{Mode, Settings};
 use crate::i18n::Language;
+use crate::launch::LaunchDetails;
 use crate::model::{CallStep, ClientId, Cost, Details, Layer, Layers, Limit, Scope, Severity, State};
 use crate::redact::{Redacted, printable};
 
@@ -98,6 +99,7 @@ pub struct ServerDetail {
     /// It is fetched by a package runner, so it has a cold start and a registry entry.
     pub from_package: bool,
     pub details: Details,
+    pub launch: LaunchDetails,
     pub chosen_mode: Option<Mode>,
     pub pinned: bool,
     pub dormant: bool,
@@ -138,7 +140,7 @@ impl Dashboard {
             last_probed: servers.iter().filter_map(|row| row.probed_at).max(),
             faulty_files: faulty().map(|file| FileEntry::new(file, language)).collect(),
             looked: looked.map(|path| engine.machine.abbreviate(path)).collect(),
-            warnings: engine.store.troubles().iter().map(|trouble| trouble.message(language)).collect(),
+            warnings: warnings(engine, language),
             settings: engine.settings(),
             servers,
         }
@@ -215,6 +217,7 @@ impl ServerDetail {
             cold_ms: verdict.and_then(|verdict| verdict.cold_ms),
             from_package: crate::launch::cold_plan(&server.plan, &engine.machine.data_dir).is_some(),
             details: verdict.map(|verdict| verdict.details.clone()).unwrap_or_default(),
+            launch: LaunchDetails::new(&server.plan, &server.redactor),
             chosen_mode: record.preferences.mode,
             pinned: record.preferences.pinned,
             dormant: server.dormant,

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::clients;
 use crate::engine::{Attention, Engine, Server, Status};
 use crate::i18n::Language;
 use crate::model::{Cost, Layer, LimitSource, State, Verdict};
@@ -59,6 +60,14 @@ fn tools_caption(verdict: &Verdict, language: Language) -> String {
     // A verdict read without its details has no count to give.
     let id = if verdict.details.tool_list_bytes.is_some() { "caption-tools" } else { "caption-tools-uncounted" };
     language.format(id, &[("count", &verdict.details.tools.len()), ("took", &took)])
+}
+
+/// What Trilight cannot do or see on this machine.
+pub fn warnings(engine: &Engine, language: Language) -> Vec<String> {
+    let distributions = clients::wsl_distributions(&engine.machine);
+    let wsl = (!distributions.is_empty())
+        .then(|| language.format("wsl-note", &[("distributions", &distributions.join(", "))]));
+    engine.store.troubles().iter().map(|trouble| trouble.message(language)).chain(wsl).collect()
 }
 
 /// The call that a probe would make, as far as it is known before one.
