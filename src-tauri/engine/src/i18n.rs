@@ -201,7 +201,7 @@ mod tests {
         let source = rust_sources(Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap());
         let named = Regex::new(r#"language\s*\.(?:text|format)\(\s*"([^"]+)""#).unwrap();
         let ids: Vec<_> = named.captures_iter(&source).map(|found| found[1].to_owned()).collect();
-        assert!(ids.len() > 50);
+        assert!(ids.iter().any(|id| id == "summary-unprobed"));
         assert_eq!(ids.iter().filter(|id| !messages.contains_key(*id)).collect::<Vec<_>>(), Vec::<&String>::new());
     }
 

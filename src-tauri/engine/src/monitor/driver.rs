@@ -89,7 +89,10 @@ impl Driver {
                 self.survey().await;
             }
             self.take_in_foreign_changes();
-            self.start_due_probes();
+            // A survey that is due may forbid what the last one allowed.
+            if Instant::now() < self.survey_at {
+                self.start_due_probes();
+            }
             self.tell_incidents();
             let next_turn = self.next_turn();
             tokio::select! {
@@ -221,7 +224,7 @@ impl Driver {
             return;
         }
         if self.engine().settings() != self.settings {
-            self.survey_soon();
+            self.survey_at = Instant::now();
         }
         for server in &self.monitor.survey().servers {
             self.notice_new_choices(server);
@@ -242,7 +245,7 @@ impl Driver {
         if (&now.approval, &now.preferences, now.ledger.collided)
             != (&before.approval, &before.preferences, before.ledger.collided)
         {
-            self.survey_soon();
+            self.survey_at = Instant::now();
         }
     }
 
