@@ -27,6 +27,12 @@ fn a_list_without_end_is_given_up() {
     for endless in ["same", "new"] {
         run(json!({ "endless": endless }), "pass fail skipped", Some(("limit-exceeded", "never end")));
     }
+    let dense = with(tool("dense", false), json!({ "examples": vec![0; 200_000] }));
+    run(
+        json!({ "tools": [dense], "endless": "new" }),
+        "pass fail skipped",
+        Some(("limit-exceeded", "too many values")),
+    );
     let tools: Vec<_> = (0..10_001).map(|n| json!({ "name": format!("t{n}") })).collect();
     run(json!({ "tools": tools }), "pass fail skipped", Some(("limit-exceeded", "10000 tools")));
 }

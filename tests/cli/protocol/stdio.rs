@@ -74,6 +74,14 @@ fn content_length_framing_is_named() {
 }
 
 #[test]
+fn what_the_test_for_that_framing_provokes_is_no_evidence() {
+    let sandbox = Sandbox::new();
+    sandbox.register(json!({ "s": sandbox.server("s", json!({ "mute": true })) }));
+    let shown = sandbox.run(&["check", "--verbose", "--wait", "3"]).stdout;
+    assert!(shown.contains("connect-timeout") && !shown.contains("SyntaxError"), "{shown}");
+}
+
+#[test]
 fn whatever_the_server_asks_is_answered() {
     for (method, key) in [("ping", "result"), ("roots/list", "result"), ("unheard/of", "error")] {
         let (sandbox, _) = run(json!({ "asks": { "during": "initialize", "method": method } }), GREEN, None);
@@ -125,7 +133,7 @@ fn the_transcript_interleaves_decoded_stderr_and_holds_no_result() {
     for bytes in [cp932, hex("起動しました\r\n".encode_utf16().flat_map(u16::to_le_bytes))] {
         let (sandbox, _) = run(json!({ "stderrHex": bytes }), GREEN, None);
         let shown = sandbox.run(&["check", "--verbose"]).stdout;
-        let places = ["server/discover", "起動しました", "tools/list", "tools/call"].map(|text| shown.find(text));
+        let places = ["起動しました", "← #1", "tools/list", "tools/call"].map(|text| shown.find(text));
         assert!(places[0].is_some() && places.is_sorted() && !shown.contains("idle queues"), "{shown}");
     }
 }

@@ -6,7 +6,7 @@ const MIB: usize = 1 << 20;
 
 /// One message, in bytes.
 pub(crate) const MESSAGE_BYTES: usize = 16 * MIB;
-/// The JSON values of one message. A parsed value costs far more memory than its text.
+/// The JSON values of one message, and of the whole tool list. A parsed value costs far more memory than its text.
 pub(crate) const MESSAGE_VALUES: usize = 500_000;
 pub(crate) const TOOLS: usize = 10_000;
 /// All pages of the tool list together.

@@ -91,6 +91,9 @@ impl Stdio {
     /// A server that reads headers is still waiting for them, so the same pipe can show it.
     async fn answers_when_framed(&mut self, request: String) -> bool {
         self.io.record.note(Channel::Sent, format!("Content-Length: {}", request.len()));
+        // What any other server says to this is no evidence of why it was silent.
+        self.io.record = Recorder::new();
+        self.io.stdout = Stdout::new(self.io.record.clone(), false);
         self.io.unsent.extend(format!("Content-Length: {}\r\n\r\n{request}", request.len()).bytes());
         let heard = timeout(FRAMED_ANSWER, self.next_message()).await;
         let cause = self.io.stdout.take_spoiled().map(|(_, cause)| cause).or(heard.ok().and_then(Result::err));

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::limits::{LIST_BYTES, PAGES, TOOLS};
+use super::limits::{LIST_BYTES, MESSAGE_VALUES, PAGES, TOOLS};
 use super::record::LINE_BYTES;
 use super::session::{Answer, Session};
 use super::text::clip_json;
@@ -34,7 +34,7 @@ pub(crate) fn declares(handshake: &Handshake, capability: &str) -> bool {
 
 async fn pages(session: &mut Session, wait: Duration) -> Result<(Vec<Value>, usize), Breakdown> {
     let began = Instant::now();
-    let (mut tools, mut total, mut cursors) = (Vec::new(), 0, HashSet::new());
+    let (mut tools, mut total, mut values, mut cursors) = (Vec::new(), 0, 0, HashSet::new());
     let mut params = json!({});
     loop {
         let after_empty_cursor = params["cursor"] == "";
@@ -46,9 +46,10 @@ async fn pages(session: &mut Session, wait: Duration) -> Result<(Vec<Value>, usi
         if after_empty_cursor && !page.is_empty() && tools.starts_with(page) {
             return Ok((tools, total));
         }
+        values += page.iter().map(count_values).sum::<usize>();
         tools.append(page);
         total += bytes;
-        if tools.len() > TOOLS || total > LIST_BYTES {
+        if tools.len() > TOOLS || total > LIST_BYTES || values > MESSAGE_VALUES {
             return Err(Breakdown::LimitExceeded(Bound::Tools));
         }
         let cursor = match result["nextCursor"].take() {
@@ -59,6 +60,14 @@ async fn pages(session: &mut Session, wait: Duration) -> Result<(Vec<Value>, usi
             return Err(Breakdown::LimitExceeded(Bound::Pages));
         }
         params = json!({ "cursor": cursor });
+    }
+}
+
+fn count_values(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(count_values).sum::<usize>(),
+        Value::Object(members) => 1 + members.values().map(count_values).sum::<usize>(),
+        _ => 1,
     }
 }
 
