@@ -12,7 +12,9 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use trilight_engine::machine::{Frontend, Machine};
 
-use self::commands::{approve, check, completions, history, list, schema, set, settings, watch, wrap};
+use self::commands::{
+    approve, bundle, check, completions, fix, history, list, schema, set, settings, undo, watch, wrap,
+};
 use self::context::Context;
 use self::failure::Failure;
 
@@ -31,6 +33,9 @@ enum Command {
     Approve(approve::Args),
     Watch(watch::Args),
     History(history::Args),
+    Fix(fix::Args),
+    Undo(undo::Args),
+    Bundle(bundle::Args),
     Set(set::Args),
     Settings(settings::Args),
     Wrap(wrap::Args),
@@ -46,6 +51,9 @@ impl Command {
             Self::Approve(args) => approve::run(args, context),
             Self::Watch(args) => watch::run(args, context).await,
             Self::History(args) => history::run(args, context),
+            Self::Fix(args) => fix::run(args, context).await,
+            Self::Undo(args) => undo::run(args, context),
+            Self::Bundle(args) => bundle::run(args, context).await,
             Self::Set(args) => set::run(args, context),
             Self::Settings(args) => settings::run(args, context),
             Self::Wrap(args) => wrap::run(args, context).await,

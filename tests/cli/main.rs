@@ -1,7 +1,9 @@
 //! The `trilight` program, run as a user runs it, in a scratch home folder.
 
 mod approval;
+mod bundle;
 mod choices;
+mod guard;
 mod history;
 mod layers;
 mod processes;
@@ -10,6 +12,8 @@ mod protocol;
 mod published;
 #[cfg(unix)]
 mod recipes;
+mod repair_launches;
+mod repairs;
 mod sandbox;
 mod terminal;
 mod tether;

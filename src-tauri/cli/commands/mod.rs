@@ -1,12 +1,15 @@
 //! One file for each command: its arguments, and a `run`.
 
 pub mod approve;
+pub mod bundle;
 pub mod check;
 pub mod completions;
+pub mod fix;
 pub mod history;
 pub mod list;
 pub mod schema;
 pub mod set;
 pub mod settings;
+pub mod undo;
 pub mod watch;
 pub mod wrap;

@@ -1,6 +1,7 @@
 //! Text for a terminal. Colour is dropped for a pipe and for `NO_COLOR`.
 
 mod details;
+pub mod repair;
 mod report;
 mod table;
 

@@ -6,10 +6,12 @@
 //! files ─ clients ─▶ Registration ─ launch ─▶ LaunchPlan ─ probe ─▶ Evidence ─ diagnose ─▶ Verdict ─▶ history
 //! ```
 
+pub mod bundle;
 pub mod clients;
 pub mod config;
 pub mod diagnose;
 pub mod engine;
+pub mod guard;
 pub mod history;
 pub mod i18n;
 pub mod inspect;
@@ -21,6 +23,7 @@ pub mod probe;
 pub mod process;
 pub mod recipes;
 pub mod redact;
+pub mod repair;
 pub mod report;
 pub mod samples;
 pub mod wrap;

@@ -1,0 +1,61 @@
+## The report
+
+bundle-title = Trilight MCP サーバー診断レポート
+bundle-introduction = 各サーバーを AI クライアントと同じ方法で起動し、「起動する」「ツールを一覧できる」「実際の呼び出しが 1 回通る」の 3 点を別々に確認しました。クライアントは 1 点目だけで「Connected」と表示します。
+bundle-privacy = 認証情報は `[secret:32]` のように長さだけを示します。ホームフォルダーは `~`、ユーザー名は `[user]` に置き換えています。成功した呼び出しの応答は含みません。
+bundle-findings = 検出事項
+bundle-launch = 起動方法
+bundle-chart = ハンドシェイク時間とクライアントの制限時間
+bundle-checklist = チェックリスト
+bundle-history = 登録の変更履歴
+bundle-transcript = 最新のプローブの通信記録
+bundle-log = クライアント自身のログ（末尾）
+bundle-system = システム
+bundle-absent = （なし）
+bundle-file = 登録ファイル
+bundle-program = 実行ファイル
+bundle-folder = 作業フォルダー
+bundle-variables = 設定された値
+bundle-inherited = 継承した環境変数の数
+bundle-path = PATH
+bundle-server-info = サーバーの自己申告名
+bundle-protocol = プロトコル
+bundle-assumed = 前提
+bundle-probed = プローブ日時
+bundle-saved = { $path } を保存しました（{ $count } ファイル）。共有する前に、中の report.html を開いて内容を確認してください。
+bundle-unprobed = { $count } 件のサーバーには最新の結果がありません。含めるには、先に `trilight check` を実行してください。
+
+## The checklist
+
+checklist-probe = 「Connected」ではなくプローブで判定した
+    .at = { $time } にプローブしました。
+checklist-timed = ハンドシェイクとツール一覧の時間を計測した
+checklist-call = 実際の呼び出しを 1 回行った
+checklist-upstream = 上流サービスの拒否は「経路は正常」と解釈した
+    .none = 拒否はありませんでした。
+checklist-download = 初回ダウンロードがない、または計測して許容範囲だった
+    .none = 起動時に何も取得しません。
+    .measured = キャッシュが空の状態での起動は { $took } でした。
+    .slow = キャッシュが空の状態での起動は { $took } で、制限時間を超えています。
+    .unmeasured = 起動時にパッケージを取得します。コールドスタート（`trilight check --cold`）で計測してください。
+checklist-inner = 内部プログラムの設定が最新である
+    .current = 呼び出しでは設定の問題は見つかりませんでした。設定ファイルまで確認するのは Gemini CLI だけです。
+checklist-guard = キーの消去や登録の書き戻しが起きていない
+    .watched = 該当する変更はありません。{ $time } から監視しています。
+checklist-read-back = 最後の変更を読み戻して確認した
+    .unchanged = 初めて検出してから変更されていません。
+    .done = { $time } の変更をファイルから読み戻しました。
+    .unprobed = { $time } の変更はまだプローブしていません。
+checklist-needs-a-call = 呼び出しが通るまでは判断できません。
+checklist-unreadable = クライアントが登録を受け付けるまでは判断できません。
+
+## Help
+
+help-bundle = 保存済みの結果から、安全に共有できる診断バンドルを作成します
+    .examples =
+        trilight bundle --out report.zip
+        trilight bundle github --preview
+        trilight bundle github --markdown
+help-bundle-out = zip ファイルの保存先
+help-bundle-preview = 保存せずに、バンドルの全ファイルを表示します
+help-bundle-markdown = バグ報告用に、診断結果を Markdown で表示します

@@ -75,7 +75,7 @@ impl Engine {
         }
     }
 
-    fn record(&self, server: &Server, verdict: &mut Verdict, called: bool) {
+    pub(crate) fn record(&self, server: &Server, verdict: &mut Verdict, called: bool) {
         let names = |details: &Details| details.tools.iter().map(|tool| tool.name.clone()).collect::<BTreeSet<_>>();
         let before = names(&self.store.details(&server.id).unwrap_or_default());
         let now = names(&verdict.details);

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::Engine;
-use crate::clients;
 use crate::history::{Mode, Record, SavedCheck, Settings};
 use crate::machine::Machine;
 use crate::model::{
     ClientId, Code, ConfigFile, Finding, Inventory, LaunchPlan, Limit, LimitSource, Query, RawFinding, Registration,
-    Standing, Traits,
+    Scope, Standing, Traits,
 };
 use crate::redact::{Redacted, Redactor};
+use crate::{clients, guard, repair};
 
 /// A project not used for this long is probed only on request.
 const PROJECT_IN_USE: TimeDelta = TimeDelta::days(14);
@@ -96,6 +96,7 @@ impl Server {
 pub struct SurveyedFile {
     pub path: PathBuf,
     pub client: ClientId,
+    pub scope: Option<Scope>,
     pub findings: Vec<Finding>,
 }
 
@@ -166,6 +167,20 @@ struct Surroundings<'a> {
 impl Engine {
     /// The files and projects in the settings are read too. Blocks.
     pub fn survey(&self, query: &Query) -> Survey {
+        let mut survey = self.read_files(query, |servers| {
+            servers.iter_mut().for_each(|server| self.hold_for_approval(server));
+            guard::watch(&self.store, servers, Utc::now());
+        });
+        survey.files.iter_mut().for_each(|file| repair::notice_returned_faults(&self.machine, file));
+        survey
+    }
+
+    /// For a query with an overlay. It stores nothing, and the caller answers for the user's approval of each server.
+    pub(crate) fn survey_as_if(&self, query: &Query) -> Survey {
+        self.read_files(query, |_| {})
+    }
+
+    fn read_files(&self, query: &Query, review: impl FnOnce(&mut [Server])) -> Survey {
         let settings = self.settings();
         let query = self.with_settings(query, &settings);
         let Inventory { mut files, registrations, looked } = clients::discover(&self.machine, &query);
@@ -173,20 +188,19 @@ impl Engine {
 
         let mut records = self.store.records().unwrap_or_default();
         let surroundings = Surroundings { settings: &settings, projects: &query.projects, now: Utc::now() };
-        let servers: Vec<Server> = registrations
+        let mut servers: Vec<Server> = registrations
             .into_iter()
             .map(|registration| {
                 let record = records.remove(&registration.identity.id()).unwrap_or_default();
-                let mut server = self.prepare(registration, record, &surroundings);
-                self.hold_for_approval(&mut server);
-                server
+                self.prepare(registration, record, &surroundings)
             })
             .collect();
+        review(&mut servers);
         let files = files.into_iter().map(|file| self.redact_file(file, &servers)).collect();
         Survey { files, servers: servers.into_iter().map(Arc::new).collect(), looked }
     }
 
-    /// A server that no file registers as it stands: one from the command line, or a candidate for a repair.
+    /// A server that no file registers as it stands, such as one from the command line.
     /// The caller answers for the user's approval of it.
     pub fn adopt(&self, registration: Registration) -> Server {
         let record = self.store.record(&registration.identity.id()).unwrap_or_default();
@@ -244,7 +258,11 @@ impl Engine {
         !named && registration.last_used.is_none_or(|used| surroundings.now - used > PROJECT_IN_USE)
     }
 
-    fn redact_file(&self, ConfigFile { path, client, findings }: ConfigFile, servers: &[Server]) -> SurveyedFile {
+    fn redact_file(
+        &self,
+        ConfigFile { path, client, scope, findings }: ConfigFile,
+        servers: &[Server],
+    ) -> SurveyedFile {
         let mut redactor = Redactor::default();
         if !findings.is_empty() {
             redactor.learn_environment(&self.machine.env);
@@ -255,6 +273,6 @@ impl Engine {
                 redactor.learn_definition(&registration.definition);
             }
         }
-        SurveyedFile { path, client, findings: findings.iter().map(|raw| redactor.finding(raw)).collect() }
+        SurveyedFile { path, client, scope, findings: findings.iter().map(|raw| redactor.finding(raw)).collect() }
     }
 }

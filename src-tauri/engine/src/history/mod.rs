@@ -5,6 +5,7 @@ mod database;
 mod key;
 mod probes;
 mod retention;
+mod revisions;
 mod servers;
 mod settings;
 #[cfg(test)]

@@ -59,7 +59,8 @@ impl Identity {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     /// JSON, with or without comments.
     Json,
@@ -174,6 +175,8 @@ pub struct Registration {
 pub struct ConfigFile {
     pub path: PathBuf,
     pub client: ClientId,
+    /// `None` for a file that its client takes no servers from.
+    pub scope: Option<Scope>,
     pub findings: Vec<RawFinding>,
 }
 

@@ -8,6 +8,7 @@ mod helper;
 mod running;
 #[cfg(all(test, unix))]
 mod tests;
+mod tool;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -20,6 +21,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 
 pub(crate) use self::running::program_name;
 pub use self::running::{application_is_running, copy_is_running};
+pub(crate) use self::tool::{Tool, ToolFailure};
 #[cfg(unix)]
 use self::unix as system;
 #[cfg(windows)]

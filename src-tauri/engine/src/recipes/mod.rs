@@ -64,8 +64,12 @@ impl Recipes {
 
     /// The user's file of recipes, if it has faults.
     pub fn faulty_file(&self) -> Option<ConfigFile> {
-        let file =
-            || ConfigFile { path: self.own_file.clone(), client: ClientId::default(), findings: self.faults.clone() };
+        let file = || ConfigFile {
+            path: self.own_file.clone(),
+            client: ClientId::default(),
+            scope: None,
+            findings: self.faults.clone(),
+        };
         (!self.faults.is_empty()).then(file)
     }
 

@@ -61,6 +61,11 @@ impl Survey<'_> {
             }
         }
         self.report(path, findings);
+        if let Some(file) =
+            self.files.iter_mut().rfind(|file| file.client == self.client && file.path.as_os_str() == path)
+        {
+            file.scope = Some(layer.scope);
+        }
         entries
     }
 

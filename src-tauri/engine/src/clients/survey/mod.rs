@@ -167,7 +167,7 @@ impl<'a> Survey<'a> {
         let client = self.client;
         let known = self.files.iter().rposition(|file| file.client == client && file.path.as_os_str() == path);
         let index = known.unwrap_or_else(|| {
-            self.files.push(ConfigFile { path: path.to_owned(), client, findings: Vec::new() });
+            self.files.push(ConfigFile { path: path.to_owned(), client, scope: None, findings: Vec::new() });
             self.files.len() - 1
         });
         for finding in findings {

@@ -53,3 +53,16 @@ CREATE TABLE days (
     handshake_max_ms INTEGER NOT NULL,
     PRIMARY KEY (server, at)
 ) WITHOUT ROWID;
+
+-- Each state that a server's entry was seen in, as JSON, with secrets as a length and a keyed digest.
+CREATE TABLE revisions (
+    server INTEGER NOT NULL REFERENCES servers,
+    revision TEXT NOT NULL
+);
+CREATE INDEX revisions_by_server ON revisions (server);
+
+-- The digest of each server's newest revision, and the findings that stand against it.
+CREATE TABLE heads (
+    server INTEGER PRIMARY KEY REFERENCES servers,
+    head TEXT NOT NULL
+);

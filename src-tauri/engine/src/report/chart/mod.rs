@@ -67,7 +67,9 @@ impl Chart {
         let from = span.length().map(|length| now - length);
         let probes = engine.store.probes(&server.id, from.unwrap_or_default())?;
         let days = if from.is_none() { engine.store.days(&server.id)? } else { Vec::new() };
-        let series = Series::new(&days, &probes, from, now, engine.settings().probe_interval());
+        let mut series = Series::new(&days, &probes, from, now, engine.settings().probe_interval());
+        let changes = engine.store.revisions(&server.id)?.into_iter().skip(1).map(|revision| revision.at);
+        series.changes = changes.filter(|at| (series.from..=series.to).contains(at)).collect();
         Ok(draw::chart(&series, server.plan.client, &server.plan.limit, language))
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct Series {
     pub from: DateTime<Utc>,
     pub to: DateTime<Utc>,
     pub samples: Vec<Sample>,
-    /// When a probe first saw a changed launch.
+    /// When the entry was seen to have changed.
     pub changes: Vec<DateTime<Utc>>,
 }
 
@@ -46,8 +46,7 @@ impl Series {
         } else {
             all
         };
-        let changed = probes.array_windows().filter(|[before, after]| before.fingerprint != after.fingerprint);
-        Self { from, to, samples, changes: changed.map(|[_, after]| after.verdict.at).collect() }
+        Self { from, to, samples, changes: Vec::new() }
     }
 
     /// The stretches that one line may join: none spans a failure or a time without probes.

@@ -1,0 +1,281 @@
+//! `trilight fix`: probes, shows a repair for each finding that has one, and applies those that get a yes.
+
+use std::collections::HashSet;
+use std::io::{IsTerminal, stdin, stdout};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::Serialize;
+use trilight_engine::engine::{Engine, Occasion, ProbeOptions, Server, Status, Survey};
+use trilight_engine::model::{Code, Severity, State, Verdict};
+use trilight_engine::repair::{self, Applied, Choice, Kind, Proposal, Repairer};
+use trilight_engine::report::{Report, WordedFinding};
+
+use crate::context::{Context, Selection};
+use crate::failure::Failure;
+use crate::progress::ProgressLine;
+use crate::render::repair::{Offer, Outcome};
+use crate::render::{self, BOLD, one_line};
+
+/// How often to start again because the file changed under the diff.
+const MOST_RESTARTS: usize = 3;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    #[arg(long, short)]
+    yes: bool,
+    #[arg(long, value_name = "KIND", value_parser = kind_parser())]
+    only: Vec<Kind>,
+    #[arg(long, conflicts_with = "only")]
+    update: bool,
+    #[command(flatten)]
+    selection: Selection,
+    #[arg(long)]
+    json: bool,
+}
+
+fn kind_parser() -> impl TypedValueParser<Value = Kind> {
+    PossibleValuesParser::new(Kind::NAMES).try_map(|kind| kind.parse::<Kind>())
+}
+
+#[derive(Serialize)]
+struct Attempt {
+    #[serde(flatten)]
+    proposal: Proposal,
+    /// `None` if it was only shown.
+    outcome: Option<Applied>,
+}
+
+impl Attempt {
+    fn is_done(&self) -> bool {
+        self.outcome.as_ref().is_some_and(|applied| applied.done)
+    }
+
+    fn went_stale(&self) -> bool {
+        self.outcome.as_ref().is_some_and(|applied| applied.stale)
+    }
+
+    /// An id changes whenever another part of the file does.
+    fn is_of(&self, other: &Proposal) -> bool {
+        let own = &self.proposal;
+        own.id == other.id || (&own.server, &own.file, &own.title) == (&other.server, &other.file, &other.title)
+    }
+}
+
+/// The report of `check` as things stand afterwards, with the repairs.
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    repairs: &'a [Attempt],
+}
+
+struct Session {
+    args: Args,
+    engine: Arc<Engine>,
+    repairer: Repairer,
+    attempts: Vec<Attempt>,
+    started: DateTime<Utc>,
+    /// The [`state`] of each server that has nothing more to offer.
+    settled: HashSet<String>,
+}
+
+pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
+    let query = args.selection.query()?;
+    let (engine, mut survey) = context.survey(&args.selection)?;
+    survey.named(&args.names)?;
+    let repairer = Repairer::new(engine.clone(), query.clone());
+    let mut session =
+        Session { args, engine, repairer, attempts: Vec::new(), started: Utc::now(), settled: HashSet::new() };
+    // A repair can uncover the next fault, or mend other servers too, so each is followed by a fresh look.
+    while session.round(&survey).await? {
+        survey = session.engine.survey(&query);
+    }
+    session.finish(survey)
+}
+
+impl Session {
+    /// Whether a file has changed.
+    async fn round(&mut self, survey: &Survey) -> Result<bool, Failure> {
+        let servers = self.chosen(survey);
+        self.observe(&servers).await;
+        let choice = if self.args.names.is_empty() { Choice::AmongAll } else { Choice::ByName };
+        for file in survey.files.iter().filter(|_| choice == Choice::AmongAll && !self.args.update).collect::<Vec<_>>()
+        {
+            if self.consider(self.repairer.propose_for_file(survey, file).into_iter().collect()).await? {
+                return Ok(true);
+            }
+        }
+        for server in &servers {
+            if self.settled.contains(&state(server)) {
+                continue;
+            }
+            let proposals = match self.args.update {
+                true => self.repairer.propose_update(survey, server).await.into_iter().collect(),
+                false => self.repairer.propose_for(survey, &self.status(server), choice).await,
+            };
+            if self.consider(proposals).await? {
+                return Ok(true);
+            }
+            self.settled.insert(state(server));
+        }
+        Ok(false)
+    }
+
+    fn chosen(&self, survey: &Survey) -> Vec<Arc<Server>> {
+        let names = &self.args.names;
+        let is_chosen = |server: &&Arc<Server>| {
+            names.is_empty() || names.iter().any(|name| name == server.name() || *name == server.id)
+        };
+        survey.servers.iter().filter(is_chosen).cloned().collect()
+    }
+
+    /// Probes each server that this run has not yet seen as it is now. A repair's own probe counts.
+    async fn observe(&mut self, servers: &[Arc<Server>]) {
+        let is_seen = |server: &&Arc<Server>| self.status(server).verdict.is_some();
+        let is_concerned = |server: &&Arc<Server>| !self.args.update || repair::is_updatable(&self.engine, server);
+        let unseen = servers.iter().filter(|server| !is_seen(server)).filter(is_concerned);
+        let unseen: Vec<_> = unseen.filter(|server| !self.settled.contains(&state(server))).cloned().collect();
+        let occasion = if self.args.names.is_empty() { Occasion::Sweep } else { Occasion::Named };
+        let progress = ProgressLine::new(unseen.len(), self.engine.language());
+        let options = ProbeOptions { occasion, ..ProbeOptions::default() };
+        self.engine.probe(&unseen, &options, &|server, step| progress.show(server, step)).await;
+    }
+
+    /// What an earlier run saw is no ground for a repair, except a cold start, which this run does not time.
+    fn status(&self, server: &Arc<Server>) -> Status {
+        let stored = self.engine.status(server);
+        let is_current = |verdict: &Verdict| {
+            (verdict.at.timestamp_millis() >= self.started.timestamp_millis() || stored.has(Code::ColdStartSlow))
+                && verdict.limit == server.plan.limit
+        };
+        if stored.verdict.as_ref().is_some_and(is_current) { stored } else { Status::unprobed(server.clone()) }
+    }
+
+    /// Whether a file has changed.
+    async fn consider(&mut self, proposals: Vec<Proposal>) -> Result<bool, Failure> {
+        let language = self.engine.language();
+        for proposal in proposals {
+            let alike = || self.attempts.iter().filter(|attempt| attempt.is_of(&proposal));
+            let is_due = alike().all(Attempt::went_stale) && alike().count() <= MOST_RESTARTS;
+            if !is_due || !(self.args.only.is_empty() || self.args.only.contains(&proposal.kind)) {
+                continue;
+            }
+            self.say(&Offer(&proposal).to_string())?;
+            let mut outcome = None;
+            if proposal.obstacle.is_none() && self.consents()? {
+                if self.is_interactive() {
+                    anstream::eprintln!("{}", language.text("fix-trying"));
+                }
+                let applied = outcome.insert(self.repairer.apply(&proposal.id).await);
+                self.say(&format!("{}\n", Outcome(applied, language)))?;
+            }
+            let changed = outcome.as_ref().is_some_and(|applied| applied.done || applied.stale);
+            self.attempts.push(Attempt { proposal, outcome });
+            if changed {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The diff must be in front of whoever answers.
+    fn is_interactive(&self) -> bool {
+        !self.args.json && stdin().is_terminal() && stdout().is_terminal()
+    }
+
+    fn consents(&self) -> Result<bool, Failure> {
+        if self.args.yes || !self.is_interactive() {
+            return Ok(self.args.yes);
+        }
+        render::print(&(self.engine.language().text("fix-question") + " "))?;
+        let mut answer = String::new();
+        Ok(stdin().read_line(&mut answer).is_ok()
+            && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes" | "ｙ" | "はい"))
+    }
+
+    fn say(&self, text: &str) -> Result<(), Failure> {
+        if self.args.json { Ok(()) } else { render::print(text) }
+    }
+
+    fn finish(self, mut survey: Survey) -> Result<ExitCode, Failure> {
+        let statuses: Vec<_> = self.chosen(&survey).iter().map(|server| self.status(server)).collect();
+        survey.narrow_to(&self.args.names).ok();
+        let report = Report::new(&self.engine, &survey.files, &statuses, self.engine.language(), false);
+        if self.args.json {
+            render::print_json(&Document { report: &report, repairs: &self.attempts })?;
+        } else {
+            render::print(&self.closing_words(&report, &statuses))?;
+        }
+        let findings = report
+            .files
+            .iter()
+            .flat_map(|file| &file.findings)
+            .chain(report.servers.iter().flat_map(|server| &server.findings));
+        let is_broken = findings.into_iter().any(|finding| finding.severity == Severity::Error)
+            || statuses.iter().any(|status| status.layers().states().contains(&State::Fail));
+        // An alternative that helped makes up for one that did not.
+        let made_up_for = |failed: &Attempt| {
+            self.attempts.iter().any(|other| {
+                other.is_done()
+                    && (&other.proposal.server, &other.proposal.reason)
+                        == (&failed.proposal.server, &failed.proposal.reason)
+            })
+        };
+        let has_failed = self.attempts.iter().any(|attempt| attempt.outcome.is_some() && !made_up_for(attempt));
+        Ok(ExitCode::from(u8::from(is_broken || has_failed)))
+    }
+
+    fn closing_words(&self, report: &Report, statuses: &[Status]) -> String {
+        let language = self.engine.language();
+        let offered = || self.attempts.iter().filter(|attempt| !attempt.is_done()).map(|attempt| &attempt.proposal);
+        let is_unanswered = |finding: &&WordedFinding| {
+            finding.severity == Severity::Error
+                && offered().all(|proposal| proposal.reason.as_ref() != Some(&finding.message))
+        };
+        let of_files = report.files.iter().map(|file| (&file.path, &file.findings));
+        let of_servers = report.servers.iter().map(|server| (&server.id, &server.findings));
+        let mut unanswered = String::new();
+        for (subject, findings) in of_files
+            .chain(of_servers)
+            .filter(|(subject, _)| offered().all(|proposal| proposal.server.as_ref() != Some(subject)))
+        {
+            if let Some(finding) = findings.iter().find(is_unanswered) {
+                unanswered += &format!("{BOLD}{}{BOLD:#}\n", one_line(subject));
+                render::finding(&mut unanswered, finding).ok();
+            }
+        }
+        let mut lines = Vec::new();
+        if !unanswered.is_empty() {
+            lines.push(format!("{}\n{unanswered}", language.text("fix-by-hand")));
+        } else if self.attempts.is_empty() {
+            lines.push(language.text(if self.args.update { "fix-no-update" } else { "fix-nothing" }));
+        }
+        let is_untouched = |status: &&Status| {
+            self.attempts.iter().all(|attempt| attempt.proposal.server.as_ref() != Some(&status.server.id))
+        };
+        let optional = statuses
+            .iter()
+            .filter(|status| self.args.names.is_empty() && status.server.hold.is_none())
+            .filter(is_untouched);
+        for status in optional.filter(|status| !self.args.update && repair::is_repairable(&self.engine, status)) {
+            lines.push(one_line(&language.format("fix-by-name", &[("name", &status.server.name())])));
+        }
+        if !self.args.yes && !self.is_interactive() && offered().any(|proposal| proposal.obstacle.is_none()) {
+            lines.push(language.text("fix-needs-yes"));
+        }
+        if self.attempts.iter().any(Attempt::is_done) {
+            lines.push(language.text("fix-undo-hint"));
+        }
+        lines.into_iter().map(|line| line + "\n").collect()
+    }
+}
+
+/// Changes when a server has to be looked at again.
+fn state(server: &Server) -> String {
+    format!("{} {} {:?} {:?}", server.id, server.fingerprint, server.plan.limit.ms, server.hold)
+}

@@ -1,0 +1,138 @@
+//! The diagnostic bundle: everything that a stranger needs to help, and nothing that they should not see.
+//!
+//! It is made from what is stored, which was redacted as it came in. The clients' logs are the one raw input.
+
+mod anonymous;
+mod checklist;
+mod dossier;
+mod html;
+mod markdown;
+mod system;
+
+use std::io::{self, Cursor, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use chrono::{Local, Utc};
+use serde::Serialize;
+use ts_rs::TS;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use self::anonymous::Anonymiser;
+pub use self::checklist::{ChecklistItem, Mark, checklist};
+use self::dossier::Dossier;
+use crate::engine::{Engine, Server, Survey};
+use crate::redact::Redactor;
+use crate::report::Report;
+
+const LONGEST_FOLDER_NAME: usize = 40;
+
+/// What the user previews is what is saved.
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Bundle {
+    pub members: Vec<Member>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Member {
+    pub name: String,
+    pub text: String,
+}
+
+impl Bundle {
+    /// For the servers in `only`, or for all if it is empty. Launches no server; asks runtimes for their versions.
+    pub async fn gather(engine: &Engine, survey: &Survey, only: &[Arc<Server>]) -> Self {
+        let (language, anonymiser) = (engine.language(), Anonymiser::of(&engine.machine));
+        let servers = if only.is_empty() { &survey.servers } else { only };
+        let is_wanted = |path: &Path| {
+            only.is_empty()
+                || only
+                    .iter()
+                    .filter_map(|server| server.registration.source.as_ref())
+                    .any(|source| source.path == path)
+        };
+        let files: Vec<_> = survey.files.iter().filter(|file| is_wanted(&file.path)).cloned().collect();
+        let redactor = knowing_all(engine, survey);
+        let mut dossiers: Vec<_> =
+            servers.iter().map(|server| Dossier::new(engine, server).with_log(engine, &redactor)).collect();
+        dossiers.sort_by_key(|dossier| dossier.status.attention());
+        let system = system::describe(&engine.machine, servers, &redactor).await;
+
+        let statuses: Vec<_> = dossiers.iter().map(|dossier| dossier.status.clone()).collect();
+        let report = Report::new(engine, &files, &statuses, language, true);
+        let page = html::page(
+            &html::Contents { dossiers: &dossiers, files: &report.files, system: &system, at: Utc::now() },
+            language,
+        );
+        let mut members = Vec::new();
+        let mut add = |name: String, text: String| members.push(Member { name, text });
+        add("report.html".to_owned(), anonymiser.markup(&page));
+        add("report.json".to_owned(), json(&report, &anonymiser));
+        add(
+            "system.txt".to_owned(),
+            anonymiser.text(&system.iter().map(|(name, value)| format!("{name}: {value}\n")).collect::<String>()),
+        );
+        for (index, dossier) in dossiers.iter().enumerate() {
+            let folder = folder_name(index, &anonymiser.text(&dossier.name));
+            add(format!("{folder}/diagnosis.md"), anonymiser.text(&markdown::of(dossier, &system, language)));
+            add(format!("{folder}/config-history.json"), json(&dossier.history, &anonymiser));
+            dossier.chart.iter().for_each(|svg| add(format!("{folder}/chart.svg"), svg.clone()));
+            let texts = [
+                ("transcript.txt", Some(&dossier.transcript)),
+                ("client-log.txt", dossier.log.as_ref().map(|log| &log.text)),
+            ];
+            for (name, text) in
+                texts.into_iter().filter_map(|(name, text)| Some((name, text.filter(|text| !text.is_empty())?)))
+            {
+                add(format!("{folder}/{name}"), anonymiser.text(text));
+            }
+        }
+        Self { members }
+    }
+
+    /// A name to suggest.
+    pub fn file_name() -> String {
+        Local::now().format("trilight-%Y%m%d-%H%M.zip").to_string()
+    }
+
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+        for Member { name, text } in &self.members {
+            archive.start_file(name, SimpleFileOptions::default())?;
+            archive.write_all(text.as_bytes())?;
+        }
+        std::fs::write(path, archive.finish()?.into_inner())
+    }
+}
+
+/// One server's diagnosis as Markdown, for a bug report.
+pub fn diagnosis(engine: &Engine, server: &Arc<Server>) -> String {
+    let text = markdown::of(&Dossier::new(engine, server), &system::basics(), engine.language());
+    Anonymiser::of(&engine.machine).text(&text)
+}
+
+/// A client's log can mention any of its servers.
+fn knowing_all(engine: &Engine, survey: &Survey) -> Redactor {
+    let mut redactor = Redactor::default();
+    redactor.learn_environment(&engine.machine.env);
+    for server in &survey.servers {
+        redactor.learn_definition(&server.registration.definition);
+        server.plan.process().iter().for_each(|process| redactor.learn_environment(&process.env));
+    }
+    redactor
+}
+
+fn json(document: &impl Serialize, anonymiser: &Anonymiser) -> String {
+    let mut value = serde_json::json!(document);
+    anonymiser.json(&mut value);
+    format!("{value:#}\n")
+}
+
+/// Safe to unpack on any system, whatever the server is called.
+fn folder_name(index: usize, server_name: &str) -> String {
+    let words: Vec<_> =
+        server_name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join("-").chars().take(LONGEST_FOLDER_NAME).collect();
+    format!("servers/{:02}-{}", index + 1, if name.is_empty() { "server" } else { &name })
+}

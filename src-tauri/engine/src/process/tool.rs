@@ -1,0 +1,61 @@
+//! Runs a helper such as npm or `node --version` to its end, in a server's own environment.
+
+use std::path::Path;
+use std::time::Duration;
+
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+
+use super::{Pipes, spawn};
+use crate::model::{Origin, ProcessPlan, SpawnStyle};
+
+const MOST_OUTPUT: u64 = 16 << 20;
+
+/// The text is the tool's own, and may hold a secret.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ToolFailure {
+    #[error("{0}")]
+    Said(String),
+    #[error("it cannot be started")]
+    Unstartable,
+    #[error("it did not finish in time")]
+    Timeout,
+}
+
+#[derive(Clone)]
+pub(crate) struct Tool(ProcessPlan);
+
+impl Tool {
+    pub fn new(program: &Path, launch: &ProcessPlan) -> Self {
+        let command = program.to_string_lossy().into_owned();
+        Self(ProcessPlan { command, args: Vec::new(), style: SpawnStyle::Resolving, ..launch.clone() })
+    }
+
+    pub fn with(&self, name: &str, value: impl AsRef<Path>) -> Self {
+        let mut plan = self.0.clone();
+        plan.env.set(name, value.as_ref().to_string_lossy(), Origin::Probe);
+        Self(plan)
+    }
+
+    /// What it printed, if it succeeded.
+    pub async fn run(
+        &self,
+        args: impl IntoIterator<Item = String>,
+        input: &str,
+        patience: Duration,
+    ) -> Result<String, ToolFailure> {
+        let plan = ProcessPlan { args: args.into_iter().collect(), ..self.0.clone() };
+        let (mut tree, Pipes { mut stdin, stdout, stderr }) =
+            spawn(&plan).await.map_err(|_| ToolFailure::Unstartable)?;
+        let feed = async move { stdin.write_all(input.as_bytes()).await };
+        let finished = async { tokio::join!(feed, text_of(stdout), text_of(stderr), tree.exited()) };
+        let (_, output, errors, exit) =
+            tokio::time::timeout(patience, finished).await.map_err(|_| ToolFailure::Timeout)?;
+        if exit.code == Some(0) { Ok(output) } else { Err(ToolFailure::Said(errors)) }
+    }
+}
+
+async fn text_of(pipe: impl AsyncRead + Unpin) -> String {
+    let mut bytes = Vec::new();
+    let _ = pipe.take(MOST_OUTPUT).read_to_end(&mut bytes).await;
+    String::from_utf8_lossy(&bytes).into_owned()
+}

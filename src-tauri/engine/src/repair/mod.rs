@@ -1,0 +1,143 @@
+//! Mends what a finding shows: diff, consent, probe the candidate, private backup, atomic write, read back.
+//!
+//! ```text
+//! Finding ─ remedies ─▶ Step ─ prepare ─▶ Prepared ─ (the user's yes) ─ apply ─▶ file, Backup ─ undo
+//! ```
+
+mod apply;
+mod backup;
+mod diff;
+mod edit;
+mod install;
+mod merge;
+mod prepare;
+mod remedies;
+mod step;
+mod undo;
+mod view;
+mod write;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use self::prepare::Prepared;
+pub use self::step::Kind;
+pub(crate) use self::undo::notice_returned_faults;
+pub use self::view::{Applied, DiffLine, DiffLineKind, Proposal, Row, Subject};
+use crate::engine::{Engine, Server, Status, Survey, SurveyedFile, blocking};
+use crate::model::Query;
+
+/// How many shown proposals can still be applied.
+const MOST_PENDING: usize = 16;
+
+/// Applies only what it has itself proposed, so a caller never supplies a path or a command.
+pub struct Repairer {
+    engine: Arc<Engine>,
+    query: Query,
+    pending: Mutex<Vec<Arc<Prepared>>>,
+}
+
+/// Whether the user chose this very server. Only then is a mere note repaired, or a permission widened.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Choice {
+    ByName,
+    AmongAll,
+}
+
+impl Repairer {
+    pub fn new(engine: Arc<Engine>, query: Query) -> Self {
+        Self { engine, query, pending: Mutex::default() }
+    }
+
+    /// From the stored results. Launches no server and writes nothing, but may ask a package registry for a version.
+    pub async fn propose(&self, subject: Subject) -> Vec<Proposal> {
+        let (engine, query) = (self.engine.clone(), self.query.clone());
+        let survey = blocking(move || engine.survey(&query)).await;
+        let mut proposals = Vec::new();
+        match &subject {
+            Subject::Files => {
+                proposals.extend(survey.files.iter().filter_map(|file| self.propose_for_file(&survey, file)))
+            }
+            Subject::Server(id) => {
+                if let Some(server) = survey.by_id(id) {
+                    proposals = self.propose_for(&survey, &self.engine.status(server), Choice::ByName).await;
+                }
+            }
+            Subject::Update(id) => {
+                if let Some(server) = survey.by_id(id) {
+                    proposals.extend(self.propose_update(&survey, server).await);
+                }
+            }
+        }
+        // Several clients can read one file.
+        let mut seen = std::collections::HashSet::new();
+        proposals.retain(|proposal| seen.insert(proposal.id.clone()));
+        proposals
+    }
+
+    /// The best first. Several for one finding are alternatives.
+    pub async fn propose_for(&self, survey: &Survey, status: &Status, choice: Choice) -> Vec<Proposal> {
+        let files = survey.files.iter().filter(|file| remedies::file::concerns(file, status));
+        let mut proposals: Vec<_> = files.filter_map(|file| self.propose_for_file(survey, file)).collect();
+        for step in remedies::for_server(&self.engine.machine, status, choice) {
+            proposals
+                .extend(Prepared::for_server(self, survey, status, step).await.map(|prepared| self.offer(prepared)));
+        }
+        proposals
+    }
+
+    pub fn propose_for_file(&self, survey: &Survey, file: &SurveyedFile) -> Option<Proposal> {
+        Prepared::for_file(self, survey, file).map(|prepared| self.offer(prepared))
+    }
+
+    /// `None` when Trilight did not install the server, or its version is the newest.
+    pub async fn propose_update(&self, survey: &Survey, server: &Arc<Server>) -> Option<Proposal> {
+        let step = remedies::direct::update(&self.engine.machine, server)?;
+        Prepared::for_server(self, survey, &self.engine.status(server), step).await.map(|prepared| self.offer(prepared))
+    }
+
+    /// Call it only once the user has seen the proposal and agreed. It takes as long as a probe.
+    pub async fn apply(&self, proposal_id: &str) -> Applied {
+        let prepared = self.pending().extract_if(.., |prepared| prepared.id == proposal_id).next();
+        match prepared {
+            Some(prepared) => apply::apply(self, &prepared).await,
+            None => Applied::stale(self.engine.language()),
+        }
+    }
+
+    /// What [`Repairer::undo`] would take back.
+    pub fn undoable(&self, server_id: Option<&str>) -> Option<String> {
+        undo::latest(&self.engine.machine, server_id)
+            .map(|backup| view::names(&backup.record.kinds, self.engine.language()))
+    }
+
+    /// Takes back the latest repair, of one server or of any. Blocks.
+    pub fn undo(&self, server_id: Option<&str>) -> Applied {
+        undo::undo(self, server_id)
+    }
+
+    fn offer(&self, prepared: Prepared) -> Proposal {
+        let proposal = Proposal::new(&prepared, &self.engine);
+        if prepared.obstacle.is_none() {
+            let mut pending = self.pending();
+            pending.retain(|earlier| earlier.id != prepared.id);
+            pending.insert(0, Arc::new(prepared));
+            pending.truncate(MOST_PENDING);
+        }
+        proposal
+    }
+
+    fn pending(&self) -> MutexGuard<'_, Vec<Arc<Prepared>>> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Whether there is a repair to review. It reads no config file and starts nothing.
+pub fn is_repairable(engine: &Engine, status: &Status) -> bool {
+    status.findings.iter().any(|finding| remedies::file::kind_for(finding).is_some())
+        || !remedies::for_server(&engine.machine, status, Choice::ByName).is_empty()
+}
+
+/// Whether the server runs a package that Trilight installed.
+pub fn is_updatable(engine: &Engine, server: &Server) -> bool {
+    remedies::direct::update(&engine.machine, server).is_some()
+}

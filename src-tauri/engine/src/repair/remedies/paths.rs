@@ -1,0 +1,108 @@
+//! Mends for a program that is installed, but not where the client looks.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use super::entry::Entry;
+use super::param;
+use crate::launch::installed_elsewhere;
+use crate::launch::lookup::find_program;
+use crate::launch::package::program_stem;
+use crate::machine::{Machine, Os};
+use crate::model::{ClientId, Code, Finding, SpawnStyle};
+use crate::repair::step::{Kind, Step};
+
+/// Folders that go with their shell, their cache or their mount.
+const FLEETING: &[&str] = &["fnm_multishells", "_npx", "archive-v0", "dlx", "bunx-", ".mount_", "AppTranslocation"];
+
+pub(super) fn locate(entry: &Entry<'_>, finding: &Finding) -> Option<Step> {
+    if matches!(finding.variant.as_deref(), Some("present" | "folder")) {
+        return None;
+    }
+    let found = param(finding, "found").map(Path::new);
+    let command = &entry.process()?.command;
+    let program = found.and_then(Path::to_str).or(param(finding, "program")).unwrap_or(command);
+    if finding.code == Code::CommandNotFound && program_stem(program) == program_stem(command) {
+        return absolute_command(entry, found);
+    }
+    add_to_path(entry, &installed(entry, program, found)?)
+}
+
+pub(super) fn absolute_command(entry: &Entry<'_>, found: Option<&Path>) -> Option<Step> {
+    let program = installed(entry, &entry.process()?.command, found)?;
+    let edits = entry.set_launch(program.to_str()?, &entry.written.args);
+    (!edits.is_empty()).then(|| Step::new(Kind::AbsolutePath, edits).with("path", program.display()))
+}
+
+/// For a script that starts with `#!/usr/bin/env NAME`. The runtime beside it is the one that it was installed for.
+pub(super) fn add_interpreter(entry: &Entry<'_>, script: &Path) -> Option<Step> {
+    let mut first_line = String::new();
+    BufReader::new(File::open(script).ok()?.take(256)).read_line(&mut first_line).ok()?;
+    let name = first_line.strip_prefix("#!/usr/bin/env ")?.split_whitespace().find(|word| !word.starts_with('-'))?;
+    let process = entry.process().filter(|process| process.env.os() != Os::Windows)?;
+    find_program(name, &process.env, &process.cwd, SpawnStyle::Direct).err()?;
+    add_to_path(entry, &installed(entry, name, Some(&script.with_file_name(name)))?)
+}
+
+fn installed(entry: &Entry<'_>, program: &str, found: Option<&Path>) -> Option<PathBuf> {
+    let name = program.rsplit(['/', '\\']).next()?;
+    let found = found.filter(|file| file.is_absolute() && file.is_file()).and_then(|file| lasting(file, entry.machine));
+    found.or_else(|| installed_elsewhere(entry.machine, name).iter().find_map(|file| lasting(file, entry.machine)))
+}
+
+fn add_to_path(entry: &Entry<'_>, program: &Path) -> Option<Step> {
+    let (process, client) = (entry.process()?, entry.server.plan.client);
+    let folder = program.parent()?.to_str()?;
+    let separator = process.env.os().path_separator();
+    let is_path = |name: &str| name == "PATH" || process.env.os() == Os::Windows && name.eq_ignore_ascii_case("PATH");
+    let written = entry
+        .written
+        .env
+        .iter()
+        .find_map(|(name, value)| Some((name.as_str(), value.clone()?)).filter(|_| is_path(name)));
+    let (name, before) = match (client, written) {
+        // The one overwrites an entry's PATH, and the other forbids it.
+        (ClientId::Continue | ClientId::Goose, _) => return None,
+        (_, Some(written)) => written,
+        // It appends a configured PATH to its own.
+        (ClientId::Vscode, None) => ("PATH", String::new()),
+        (ClientId::ClaudeCode | ClientId::Gemini, None) => ("PATH", "${PATH}".to_owned()),
+        (ClientId::Opencode, None) => ("PATH", "{env:PATH}".to_owned()),
+        (_, None) => {
+            let kept =
+                process.env.search_path().into_iter().filter(|each| each.is_absolute() && each != Path::new(folder));
+            let kept: Vec<_> =
+                kept.filter_map(|each| lasting(&each, entry.machine)?.into_os_string().into_string().ok()).collect();
+            ("PATH", kept.join(&separator.to_string()))
+        }
+    };
+    if folder.contains(separator) || before.split(separator).any(|each| each == folder) {
+        return None;
+    }
+    // At the end, it cannot take the place of a program that is found today.
+    let path = if before.is_empty() {
+        folder.to_owned()
+    } else {
+        format!("{}{separator}{folder}", before.trim_end_matches(separator))
+    };
+    let step = Step::new(Kind::AddToPath, vec![entry.set_variable(name, &path)]);
+    Some(step.with("folder", folder).with("program", program.file_name()?.display()))
+}
+
+/// `path`, or the place behind it, if that will still be there tomorrow.
+pub(super) fn lasting(path: &Path, machine: &Machine) -> Option<PathBuf> {
+    let temporary = ["TMPDIR", "TEMP", "XDG_RUNTIME_DIR"].iter().filter_map(|name| machine.path_in(name));
+    let temporary: Vec<_> =
+        temporary.chain(["/tmp".into()]).filter(|folder| !machine.home.starts_with(folder)).collect();
+    let lasts = |path: &PathBuf| {
+        let is_fleeting = |part: &std::ffi::OsStr| FLEETING.iter().any(|name| part.to_string_lossy().starts_with(name));
+        !path.iter().any(is_fleeting) && !temporary.iter().any(|folder| path.starts_with(folder))
+    };
+    // The file's own link is not followed: a program finds its siblings by the folder that it was started from.
+    let behind_links = || match path.is_dir() {
+        true => dunce::canonicalize(path).ok(),
+        false => Some(dunce::canonicalize(path.parent()?).ok()?.join(path.file_name()?)),
+    };
+    Some(path.to_owned()).filter(lasts).or_else(|| behind_links().filter(lasts))
+}
