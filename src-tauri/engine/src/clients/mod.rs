@@ -12,9 +12,12 @@ mod survey;
 pub(crate) mod tests;
 mod wsl;
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
-use crate::machine::Machine;
+use crate::launch;
+use crate::machine::{Frontend, Machine, Os};
 use crate::model::{ClientId, Context, Definition, Identity, Inventory, Query, Registration, Scope, Standing, Trust};
 pub use each::gemini;
 pub(crate) use each::rules_of;
@@ -24,6 +27,7 @@ pub use wsl::wsl_distributions;
 
 /// Every server that the clients on this machine know. Launches nothing, and never fails: bad input is a finding.
 pub fn discover(machine: &Machine, query: &Query) -> Inventory {
+    let machine = &with_shell_settings(machine);
     let mut survey = Survey::new(machine, query);
     if let Some(file) = &query.config {
         survey.named_file(query.client.unwrap_or_default(), file, true);
@@ -38,6 +42,23 @@ pub fn discover(machine: &Machine, query: &Query) -> Inventory {
         survey.named_file(*client, file, false);
     }
     survey.finish()
+}
+
+/// The variables that move a terminal client's files are set in a shell's start-up files, which the app has not run.
+fn with_shell_settings(machine: &Machine) -> Cow<'_, Machine> {
+    const PREFIXES: [&str; 7] = ["CLAUDE_", "CLINE_", "CODEX_", "CONTINUE_", "COPILOT_", "GEMINI_CLI_", "OPENCODE_"];
+    if machine.frontend == Frontend::Terminal {
+        return Cow::Borrowed(machine);
+    }
+    let mut informed = machine.clone();
+    for variable in launch::terminal_environment(machine).iter() {
+        // On Linux this one moves the desktop clients' files too, and they go by the session's.
+        let is_xdg = variable.name == "XDG_CONFIG_HOME" && machine.os == Os::MacOs;
+        if is_xdg || PREFIXES.iter().any(|prefix| variable.name.starts_with(prefix)) {
+            informed.env.set(&variable.name, &variable.value, variable.origin);
+        }
+    }
+    Cow::Owned(informed)
 }
 
 /// A server given on the command line, under `client`'s rules.

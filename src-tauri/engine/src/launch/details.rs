@@ -28,7 +28,8 @@ pub struct LaunchDetails {
     /// Values that only the client holds.
     pub unknowns: Vec<Redacted>,
     /// Repeats the launch in a POSIX shell, or in PowerShell on Windows. Secrets are placeholders.
-    pub paste: Option<Redacted>,
+    /// Each word is redacted before it is quoted, since redacting the whole could undo the quoting.
+    pub paste: Option<String>,
 }
 
 /// A variable or a header, without its value.

@@ -58,7 +58,7 @@ const WINDOWS: &[Tool] = &[
 /// still be there in the next terminal. Only the last part of a path is looked for.
 pub fn installed_elsewhere(machine: &Machine, command: &str) -> Vec<PathBuf> {
     let name = command.rsplit(['/', '\\']).next().unwrap_or_default();
-    let (mut env, _) = ambient::terminal(machine);
+    let mut env = ambient::terminal_environment(machine);
     let mut folders: Vec<_> =
         env.search_path().into_iter().filter(|folder| folder.is_absolute()).map(lasting).collect();
     for (variable, places, insides) in if machine.os == Os::Windows { WINDOWS } else { UNIX } {

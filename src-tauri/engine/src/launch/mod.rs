@@ -13,6 +13,7 @@ mod search_path;
 mod tests;
 mod values;
 
+pub(crate) use ambient::terminal_environment;
 pub use details::{LaunchDetails, ValueDetails};
 pub use elsewhere::installed_elsewhere;
 pub use package::cold_plan;

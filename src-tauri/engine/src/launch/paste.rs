@@ -4,22 +4,23 @@ use crate::clients::rules::Inherits;
 use crate::clients::rules_of;
 use crate::machine::Os;
 use crate::model::{Basis, LaunchPlan, Origin, ProcessPlan, Variable};
-use crate::redact::{Redacted, Redactor, is_secret_name};
+use crate::redact::{Redactor, is_secret_name};
 
-pub(super) fn command(plan: &LaunchPlan, process: &ProcessPlan, redactor: &Redactor) -> Redacted {
+pub(super) fn command(plan: &LaunchPlan, process: &ProcessPlan, redactor: &Redactor) -> String {
     let is_filtered = matches!(rules_of(plan.client).launch.inherits, Inherits::Only(_));
     // The terminal that it is pasted into has the inherited values already, except for another session's PATH.
     let is_spelled_out = |variable: &&Variable| {
         variable.origin != Origin::Inherited || (plan.basis != Basis::Own && variable.name.eq_ignore_ascii_case("PATH"))
     };
-    let (spelled, inherited): (Vec<_>, Vec<_>) = process.env.iter().partition(is_spelled_out);
+    let nameable = process.env.iter().filter(|variable| redactor.text(&variable.name).as_str() == variable.name);
+    let (spelled, inherited): (Vec<_>, Vec<_>) = nameable.partition(is_spelled_out);
     let shown = |variable: &Variable| {
         let is_secret = (is_secret_name(&variable.name) && !variable.value.is_empty())
             || redactor.text(&variable.value).as_str() != variable.value;
         (!is_secret).then(|| variable.value.clone())
     };
     let line = Line {
-        folder: process.cwd.to_string_lossy().into_owned(),
+        folder: redactor.text(&process.cwd.to_string_lossy()).as_str().to_owned(),
         kept: is_filtered.then(|| inherited.iter().map(|variable| variable.name.as_str()).collect()),
         set: spelled.iter().map(|variable| (variable.name.as_str(), shown(variable))).collect(),
         words: [&process.command]
@@ -28,7 +29,7 @@ pub(super) fn command(plan: &LaunchPlan, process: &ProcessPlan, redactor: &Redac
             .map(|w| redactor.text(w).as_str().to_owned())
             .collect(),
     };
-    redactor.text(&if process.env.os() == Os::Windows { line.for_powershell() } else { line.for_posix() })
+    if process.env.os() == Os::Windows { line.for_powershell() } else { line.for_posix() }
 }
 
 struct Line<'a> {

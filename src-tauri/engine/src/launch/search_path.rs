@@ -48,7 +48,7 @@ pub(super) fn borrow_terminals_path(machine: &Machine, process: &mut ProcessPlan
         Err(Unstartable::NotFound) => process.command.clone(),
         Err(_) => return None,
     };
-    let (terminal, _) = ambient::terminal(machine);
+    let terminal = ambient::terminal_environment(machine);
     let found = find(&needed, &terminal).ok()?;
     let both = [process.env.get("PATH"), terminal.get("PATH")].map(Option::unwrap_or_default);
     process.env.set("PATH", both.join(&machine.os.path_separator().to_string()), Origin::Probe);

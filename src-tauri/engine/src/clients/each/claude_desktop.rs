@@ -159,7 +159,8 @@ fn last_attempt(text: &str) -> Option<Attempt> {
         };
         if words.contains("Initializing server") {
             (attempt, missing) = (None, None);
-        } else if attempt.is_some() {
+        } else if attempt.is_some() && !words.contains("[error] spawn ") {
+            // What follows an attempt's outcome is its aftermath, but a failure to spawn is always a new attempt.
             continue;
         } else if words.contains("Message from server") {
             attempt = Some((at, Outcome::Connected, "Message from server".to_owned()));

@@ -16,6 +16,7 @@ use crate::model::{Environment, Format};
 pub(super) static CLIENT: Client = Client {
     traces: |machine| vec![folder(machine)],
     entries,
+    file,
     clash: Clash::Coexists,
     own: Dialect {
         format: Format::Yaml,
@@ -75,15 +76,18 @@ fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
 
 fn blocks(survey: &mut Survey<'_>, folder: &Path, layer: &Layer) -> Vec<Entry> {
     let mut entries = Vec::new();
-    for file in survey.children(folder) {
-        let layer = layer.clone().from(file.file_name().unwrap_or_default().display().to_string());
-        match file.extension().and_then(|extension| extension.to_str()) {
-            Some("yaml" | "yml") => entries.extend(survey.entries(&file, &layer)),
-            Some("json") => entries.extend(survey.entries(&file, &layer.portable())),
-            _ => {}
+    for path in survey.children(folder) {
+        if path.extension().is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension == *known)) {
+            let name = path.file_name().unwrap_or_default().display().to_string();
+            entries.extend(file(survey, &path, &layer.clone().from(name)));
         }
     }
     entries
+}
+
+fn file(survey: &mut Survey<'_>, path: &Path, layer: &Layer) -> Vec<Entry> {
+    let portable = path.extension().is_some_and(|extension| extension == "json");
+    survey.entries(path, &Layer { portable, ..layer.clone() })
 }
 
 /// `${{ secrets.NAME }}` is looked up in env files, the project's before the user's.

@@ -12,7 +12,7 @@ pub(super) static CLIENT: Client = Client {
         expansion: Expansion { unset_is_empty: true, ..Expansion::of(&[Form::EnvColon, Form::Editor]) },
         ..Dialect::USUAL
     },
-    launch: Launch { splits_command: true, ..Launch::USUAL },
+    launch: Launch { splits_command: true, tolerance: |server| Launch::fits_names(60, server.len()), ..Launch::USUAL },
     ..Client::USUAL
 };
 

@@ -1,6 +1,6 @@
 //! Goose.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::clients::rules::*;
 use crate::clients::survey::{Entry, Layer, Survey, strings};
@@ -8,7 +8,8 @@ use crate::machine::{Machine, Os};
 use crate::model::{Environment, Format, Origin, Transport};
 
 pub(super) static CLIENT: Client = Client {
-    entries,
+    entries: |survey| file(survey, &path(survey.machine), &Layer::user()),
+    file,
     own: Dialect {
         format: Format::Yaml,
         accepts: Accepts { other_encodings: Stance::Refused, ..Accepts::LENIENT },
@@ -52,15 +53,14 @@ fn path(machine: &Machine) -> PathBuf {
     }
 }
 
-fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
+fn file(survey: &mut Survey<'_>, path: &Path, layer: &Layer) -> Vec<Entry> {
     let machine = survey.machine;
-    let path = path(machine);
-    let mut entries = survey.entries(&path, &Layer::user());
+    let mut entries = survey.entries(path, layer);
     let is_gooses_own = |entry: &Entry| {
         matches!(entry.value["type"].as_str(), Some("builtin" | "platform" | "frontend" | "inline_python"))
     };
     entries.retain(|entry| !is_gooses_own(entry));
-    let config = survey.document(&path, Format::Yaml).unwrap_or_default();
+    let config = survey.document(path, Format::Yaml).unwrap_or_default();
     let in_full = |folder: &str| folder.strip_prefix("~/").map_or(folder.into(), |rest| machine.in_home(rest));
     let folders: Vec<_> =
         strings(&config.value[SEARCH_PATHS]).map(|folder| in_full(folder).display().to_string()).collect();

@@ -1,6 +1,6 @@
 //! The clients. To add one, give it a file here and a line below.
 
-pub(super) mod claude_code;
+mod claude_code;
 mod claude_desktop;
 mod cline;
 mod codex;

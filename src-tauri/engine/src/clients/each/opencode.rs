@@ -14,6 +14,7 @@ use crate::model::{Environment, InvalidToolRule, Origin, Scope};
 pub(super) static CLIENT: Client = Client {
     traces: |machine| vec![folder(machine)],
     entries,
+    file,
     reach: Reach::Repository,
     clash: Clash::Merges,
     own: Dialect {
@@ -76,6 +77,11 @@ fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     }
     for folder in [machine.in_home(".opencode")].into_iter().chain(machine.path_in("OPENCODE_CONFIG_DIR")) {
         entries.extend(both_files(survey, &machine.cwd.join(folder), &user));
+    }
+    if let Some(content) = machine.env.get("OPENCODE_CONFIG_CONTENT") {
+        let name = Path::new("$OPENCODE_CONFIG_CONTENT");
+        survey.stand_in(name, content);
+        entries.extend(file(survey, name, &user));
     }
     let system =
         machine.system_folder("/etc/opencode", "/Library/Application Support/opencode", r"C:\ProgramData\opencode");

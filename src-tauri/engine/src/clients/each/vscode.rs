@@ -6,7 +6,7 @@ use crate::clients::expansion::{Expansion, Field, Form};
 use crate::clients::rules::*;
 use crate::clients::survey::{Entry, Layer, Survey};
 use crate::machine::Machine;
-use crate::model::{ClientId, Environment, Format, InvalidToolRule};
+use crate::model::{ClientId, Environment, Format, InvalidToolRule, Tolerance};
 
 const TILDE: &[Field] = &[Field::Command, Field::Argument, Field::Folder];
 
@@ -36,7 +36,7 @@ pub(super) static CLIENT: Client = Client {
         limit_ms: None,
         limit_is_assumed: false,
         opening: Launch::VERIFIED_OPENING,
-        tolerance: |_| Launch::drops(InvalidToolRule::DropsTool),
+        tolerance: |_| Tolerance { most_tools: Some(128), ..Launch::drops(InvalidToolRule::DropsTool) },
         assumptions: &[],
         ..Launch::USUAL
     },

@@ -4,7 +4,7 @@ use crate::clients::expansion::{Expansion, Form};
 use crate::clients::rules::*;
 use crate::clients::survey::{Entry, Layer, Survey};
 use crate::machine::Os;
-use crate::model::Transport;
+use crate::model::{Tolerance, Transport};
 
 pub(super) static CLIENT: Client = Client {
     traces: |machine| vec![machine.in_home(".codeium")],
@@ -18,6 +18,7 @@ pub(super) static CLIENT: Client = Client {
         expansion: Expansion { unset_is_empty: true, ..Expansion::of(&[Form::EnvColon, Form::FileColon]) },
         ..Dialect::USUAL
     },
+    launch: Launch { tolerance: |_| Tolerance { most_tools: Some(100), ..Tolerance::default() }, ..Launch::USUAL },
     ..Client::USUAL
 };
 

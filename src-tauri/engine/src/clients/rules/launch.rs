@@ -58,6 +58,11 @@ impl Launch {
 
     pub const VERIFIED_OPENING: Opening = Opening { verified: true, ..Self::USUAL.opening };
 
+    /// For a client that puts `prefix` characters before a tool's name, and allows `most` in all.
+    pub fn fits_names(most: usize, prefix: usize) -> Tolerance {
+        Tolerance { longest_tool_name: Some(most.saturating_sub(prefix)), ..Tolerance::default() }
+    }
+
     pub fn drops(rule: InvalidToolRule) -> Tolerance {
         Tolerance { invalid_tool: rule, ..Tolerance::default() }
     }

@@ -3,10 +3,10 @@
 mod dialect;
 mod launch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::logs::Log;
-use super::survey::{Entry, Survey};
+use super::survey::{Entry, Layer, Survey};
 use crate::machine::Machine;
 use crate::model::Registration;
 pub use dialect::Shape;
@@ -21,6 +21,8 @@ pub(crate) struct Client {
     pub remembers: fn(&mut Survey<'_>) -> Vec<PathBuf>,
     /// Its entries, each after all that it would override.
     pub entries: fn(&mut Survey<'_>) -> Vec<Entry>,
+    /// The entries of one file, for a file that the user points at.
+    pub file: fn(&mut Survey<'_>, &Path, &Layer) -> Vec<Entry>,
     pub reach: Reach,
     pub clash: Clash,
     /// Whether Trilight can read its record of approved projects.
@@ -37,6 +39,7 @@ impl Client {
         traces: |_| Vec::new(),
         remembers: |_| Vec::new(),
         entries: |_| Vec::new(),
+        file: |survey, path, layer| survey.entries(path, layer),
         reach: Reach::Folder,
         clash: Clash::Replaces,
         records_approval: false,

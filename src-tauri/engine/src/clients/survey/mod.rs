@@ -17,7 +17,7 @@ use super::rules::Client;
 use super::rules_of;
 use crate::config::{self, Document, Wanted};
 use crate::machine::Machine;
-use crate::model::{ClientId, Code, ConfigFile, Format, Inventory, Query, RawFinding, Registration, Standing};
+use crate::model::{ClientId, Code, ConfigFile, Format, Inventory, Query, RawFinding, Registration, Source, Standing};
 pub(crate) use entry::{Entry, Layer, strings, text_map};
 
 pub(crate) struct Survey<'a> {
@@ -73,20 +73,13 @@ impl<'a> Survey<'a> {
         if self.files.iter().any(|known| known.client == client && real(&known.path) == path) {
             return;
         }
-        let name = path.file_name().unwrap_or_default();
-        if name == ".claude.json" {
-            super::each::claude_code::state_at(self, &path);
-        }
         let mut layer = Layer::user().from(path.display().to_string());
-        layer.portable = match client {
-            ClientId::Continue => path.extension().is_some_and(|extension| extension == "json"),
-            _ => name == ".mcp.json" || name == "mcp-config.json",
-        };
-        if self.document(&path, self.rules().dialect(layer.portable).format).is_none() {
+        layer.portable = path.ends_with(".mcp.json") || path.ends_with("mcp-config.json");
+        let mut entries = (self.rules().file)(self, &path, &layer);
+        if self.document(&path, self.rules().own.format).is_none() {
             let finding = self.about(&path, RawFinding::error(Code::ConfigSyntax).variant("absent"));
             self.report(&path, [finding]);
         }
-        let mut entries = self.entries(&path, &layer);
         for entry in &mut entries {
             entry.context.folder = workspace_of(&path).filter(|folder| *folder != self.real_home);
         }
@@ -108,8 +101,7 @@ impl<'a> Survey<'a> {
         let (active, idle): (Vec<_>, Vec<_>) = found.iter_mut().rev().partition(|r| r.standing == Standing::Active);
         for Registration { identity, source, .. } in active.into_iter().chain(idle) {
             if !taken.insert(identity.clone()) {
-                let place =
-                    |source: &crate::model::Source| format!("{}#{}", source.path.display(), source.pointer.join("/"));
+                let place = |source: &Source| format!("{}#{}", source.path.display(), source.pointer.join("/"));
                 identity.origin = source.as_ref().map(place);
             }
         }
@@ -137,6 +129,11 @@ impl<'a> Survey<'a> {
         }
         self.documents.insert(path.to_owned(), document.clone());
         document
+    }
+
+    /// Has `path` read as this JSON, which is held in a variable and in no file.
+    pub fn stand_in(&mut self, path: &Path, json: &str) {
+        self.documents.insert(path.to_owned(), Some(Rc::new(config::parse(json.as_bytes(), Format::Json, |_| true))));
     }
 
     /// A JSON file of settings. An absent one reads as null.

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Entry, Survey};
 use crate::clients::rules::{Clash, Reach};
-use crate::model::{Code, RawFinding, Standing, Trust};
+use crate::model::{Code, RawFinding, Scope, Standing, Trust};
 
 impl Survey<'_> {
     /// `entries` are in rising precedence.
@@ -19,7 +19,8 @@ impl Survey<'_> {
         for index in 0..entries.len() {
             let (earlier, rest) = entries.split_at_mut(index);
             let higher = &mut rest[0];
-            if higher.layer.is_apart || higher.standing == Standing::Rejected {
+            let is_declined = higher.standing == Standing::Disabled && higher.layer.scope == Scope::Project;
+            if higher.layer.is_apart || is_declined || higher.standing == Standing::Rejected {
                 continue;
             }
             let rivals = by_name.entry(higher.name.clone()).or_default();

@@ -16,6 +16,10 @@ use crate::model::{Basis, Environment, Origin};
 const SESSION_VARIABLES: &str = "HOME USER LOGNAME SHELL LANG LANGUAGE TZ TMPDIR DISPLAY WAYLAND_DISPLAY XAUTHORITY \
                                  DBUS_SESSION_BUS_ADDRESS SSH_AUTH_SOCK __CF_USER_TEXT_ENCODING";
 
+pub(crate) fn terminal_environment(machine: &Machine) -> Environment {
+    terminal(machine).0
+}
+
 pub(super) fn terminal(machine: &Machine) -> (Environment, Basis) {
     match (machine.frontend, machine.os) {
         (Frontend::Terminal, _) => (machine.env.clone(), Basis::Own),

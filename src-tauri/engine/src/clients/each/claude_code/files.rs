@@ -28,13 +28,20 @@ pub(super) fn state_path(machine: &Machine) -> PathBuf {
 }
 
 /// `.claude.json` without its history, which can run to tens of megabytes.
-pub(in crate::clients) fn state_at(survey: &mut Survey<'_>, path: &Path) -> Rc<Document> {
+fn state_at(survey: &mut Survey<'_>, path: &Path) -> Rc<Document> {
     let wanted = |pointer: &[String]| match pointer {
         [key] => key == "projects" || key == "mcp" || key.to_lowercase().ends_with("servers"),
         [top, _, key] if top == "projects" => key.ends_with("Servers") || key == "hasTrustDialogAccepted",
         _ => true,
     };
     survey.document_parts(path, Format::Json, wanted).unwrap_or_default()
+}
+
+pub(super) fn named(survey: &mut Survey<'_>, path: &Path, layer: &Layer) -> Vec<Entry> {
+    if path.ends_with(".claude.json") {
+        state_at(survey, path);
+    }
+    survey.entries(path, layer)
 }
 
 pub(super) fn remembered(survey: &mut Survey<'_>) -> Vec<PathBuf> {

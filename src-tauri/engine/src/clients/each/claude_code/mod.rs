@@ -8,12 +8,12 @@ mod policy;
 use crate::clients::expansion::{Expansion, Form};
 use crate::clients::rules::*;
 use crate::model::{Environment, Opening, Origin};
-pub(in crate::clients) use files::state_at;
 
 pub(super) static CLIENT: Client = Client {
     traces: |machine| vec![files::state_path(machine), files::folder(machine)],
     remembers: files::remembered,
     entries: files::entries,
+    file: files::named,
     reach: Reach::FileSystem,
     records_approval: true,
     own: Dialect {
@@ -47,6 +47,7 @@ pub(super) static CLIENT: Client = Client {
         limit_settings: &[LimitSetting { key: "MCP_TIMEOUT", unit: Unit::Milliseconds, place: Place::Variable }],
         opening: Opening { discovers: true, ..Launch::VERIFIED_OPENING },
         skips_discovery: |env| env.get("MCP_PROTOCOL_NEGOTIATION") == Some("legacy"),
+        tolerance: |server| Launch::fits_names(128, "mcp____".len() + server.len()),
         assumptions: &[],
         ..Launch::USUAL
     },

@@ -66,7 +66,7 @@ pub(super) fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     entries
 }
 
-fn settings_file(survey: &mut Survey<'_>, path: &Path, layer: &Layer) -> Vec<Entry> {
+pub(super) fn settings_file(survey: &mut Survey<'_>, path: &Path, layer: &Layer) -> Vec<Entry> {
     let entries = survey.entries(path, layer);
     let settings = survey.settings(path);
     for (old, new) in moved::left_behind(&settings.value) {

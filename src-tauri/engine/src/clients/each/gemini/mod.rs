@@ -15,6 +15,7 @@ pub(super) static CLIENT: Client = Client {
     traces: |machine| vec![files::folder(machine)],
     remembers: files::remembered,
     entries: files::entries,
+    file: files::settings_file,
     records_approval: true,
     own: Dialect {
         accepts: Accepts { comments: Stance::Accepted, ..Accepts::STRICT },
