@@ -1,6 +1,6 @@
 //! YAML, as a JSON value with the line of each key, within a budget that stops alias bombs.
 
-use std::fmt;
+use std::{fmt, thread};
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
@@ -10,13 +10,21 @@ use serde_saphyr::{Error, Options, Spanned};
 use super::{Document, Fault, Flaw, MOST_LEVELS, Outline};
 
 const MOST_REPLAYED_EVENTS: usize = 50_000;
+/// The deserialiser recurses, and in a debug build the deepest file allowed overflows an ordinary stack.
+const STACK_BYTES: usize = 64 << 20;
 
 pub(super) fn parse(text: &str) -> Document {
-    super::salvage(text, |text| {
-        let value: Value = serde_saphyr::from_str_with_options(text, options()).map_err(|error| fault(&error))?;
-        let outline = serde_saphyr::from_str_with_options(text, options()).unwrap_or_default();
-        Ok(Document { value, outline, ..Document::default() })
-    })
+    let outcome = thread::scope(|scope| {
+        let reader = thread::Builder::new().stack_size(STACK_BYTES);
+        reader.spawn_scoped(scope, || super::salvage(text, parse_strictly)).ok()?.join().ok()
+    });
+    outcome.unwrap_or_else(|| Document::failed(Fault::whole_file(Flaw::Unreadable)))
+}
+
+fn parse_strictly(text: &str) -> Result<Document, Fault> {
+    let value: Value = serde_saphyr::from_str_with_options(text, options()).map_err(|error| fault(&error))?;
+    let outline = serde_saphyr::from_str_with_options(text, options()).unwrap_or_default();
+    Ok(Document { value, outline, ..Document::default() })
 }
 
 fn options() -> Options {
@@ -36,6 +44,7 @@ fn fault(error: &Error) -> Fault {
         (Some(_), _) | (_, Error::AliasReplayLimitExceeded { .. } | Error::AliasReplayStackDepthExceeded { .. }) => {
             Flaw::TooManyAliases
         }
+        (_, Error::ExternalMessage { msg, .. }) if msg.contains("recursion limit") => Flaw::TooDeep,
         _ => Flaw::Parser,
     });
     // The parser's own words are left out, since they can quote a value.

@@ -7,7 +7,7 @@ mod inclusions;
 mod precedence;
 mod projects;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -26,8 +26,9 @@ pub(crate) struct Survey<'a> {
     /// The client being read.
     client: ClientId,
     real_home: PathBuf,
-    /// Each project folder, and whether the user named it or stands in it.
-    projects: BTreeMap<PathBuf, bool>,
+    projects: BTreeSet<PathBuf>,
+    /// The projects that the user named or stands in.
+    named: Vec<PathBuf>,
     /// The project that the user stands in.
     current: Option<PathBuf>,
     repositories: HashMap<PathBuf, Option<PathBuf>>,
@@ -45,7 +46,8 @@ impl<'a> Survey<'a> {
             query,
             client: ClientId::default(),
             real_home: real(&machine.home),
-            projects: BTreeMap::new(),
+            projects: BTreeSet::new(),
+            named: Vec::new(),
             current: None,
             repositories: HashMap::new(),
             installed: BTreeSet::new(),

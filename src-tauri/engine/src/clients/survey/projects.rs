@@ -24,15 +24,15 @@ impl Survey<'_> {
             remembered.extend((rules_of(client).remembers)(self));
         }
         let existing = remembered.iter().filter(|folder| folder.is_absolute() && folder.is_dir());
-        self.projects.extend(existing.map(|folder| (real(folder), false)));
+        self.projects.extend(existing.map(|folder| real(folder)));
         let cwd = real(&self.machine.cwd);
-        let named = self.query.projects.iter().map(|folder| real(&cwd.join(folder)));
-        self.projects.extend(named.map(|folder| (folder, true)));
+        self.named = self.query.projects.iter().map(|folder| real(&cwd.join(folder))).collect();
         // The app's own working folder is wherever the desktop put it.
         if self.machine.frontend == Frontend::Terminal {
-            self.projects.insert(cwd.clone(), true);
+            self.named.push(cwd.clone());
             self.current = Some(cwd);
         }
+        self.projects.extend(self.named.iter().cloned());
         self.projects.remove(&self.real_home);
     }
 
@@ -51,7 +51,7 @@ impl Survey<'_> {
 
     /// The folders that the client may be started in.
     pub fn launch_folders(&self) -> Vec<PathBuf> {
-        self.projects.keys().cloned().collect()
+        self.projects.iter().cloned().collect()
     }
 
     /// The folders whose project files the client reads, parents first. The home folder is never one.
@@ -100,8 +100,8 @@ impl Survey<'_> {
         self.is_installed(self.client) || self.is_named(folder)
     }
 
-    /// Whether the user named this project or stands in it.
+    /// Whether this folder holds a project that the user named or stands in.
     pub fn is_named(&self, folder: &Path) -> bool {
-        self.projects.get(folder) == Some(&true)
+        self.named.iter().any(|project| project.starts_with(folder))
     }
 }

@@ -1,5 +1,6 @@
 //! The tokens of forgiving JSON: blanks, comments, strings and literals.
 
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::config::{Fault, Flaw};
@@ -90,9 +91,10 @@ impl<'a> Scanner<'a> {
 
     pub fn literal(&mut self) -> Value {
         let word = self.word();
-        if let Ok(value) = serde_json::from_str(word) {
+        if serde_json::from_str::<IgnoredAny>(word).is_ok() {
             self.offset += word.len();
-            return value;
+            // A number can be valid and still too large to hold.
+            return serde_json::from_str(word).unwrap_or_default();
         }
         let is_cut_off = word.len() == self.rest().len();
         self.give_up(if is_cut_off { Flaw::Truncated } else { Flaw::Unexpected });
