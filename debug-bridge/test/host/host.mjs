@@ -21,8 +21,11 @@ export class Host {
   home = mkdtempSync(join(tmpdir(), "debug-bridge-"));
   workspace = join(this.home, "作業 folder");
 
-  /** With `trusted: false`, workspace trust is on and nothing has been trusted. */
-  async start({ trusted = true, settings = {} } = {}) {
+  /**
+   * With `trusted: false`, workspace trust is on and nothing has been trusted.
+   * Give `port` only in a network of the test's own.
+   */
+  async start({ trusted = true, settings = {}, port } = {}) {
     const codeServer = program("CODE_SERVER");
     const env = {
       HOME: this.home,
@@ -32,7 +35,7 @@ export class Host {
       DEBUGPY_PYTHON: program("DEBUGPY_PYTHON"),
     };
     cpSync(join(import.meta.dirname, "workspace"), this.workspace, { recursive: true });
-    this.port = await freePort();
+    this.port = port ?? (await freePort());
     this.url = `http://127.0.0.1:${this.port}/mcp`;
     this.configure(settings);
 
@@ -80,7 +83,7 @@ export class Host {
     });
   }
 
-  /** Replaces the machine's settings. The port is always a free one, never a user's bridge. */
+  /** Replaces the machine's settings. The port is never that of a user's bridge. */
   configure(settings) {
     const all = {
       "debugBridge.port": this.port,

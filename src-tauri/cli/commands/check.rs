@@ -18,6 +18,7 @@ use crate::render;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("saveable").args(["call", "allow"]).multiple(true))]
+#[command(group = clap::ArgGroup::new("target").args(["names", "command", "url"]))]
 pub struct Args {
     #[arg(value_name = "NAME", conflicts_with_all = ["command", "url"])]
     names: Vec<String>,
@@ -43,6 +44,8 @@ pub struct Args {
     cold: bool,
     #[arg(long)]
     registry: bool,
+    #[arg(long, requires = "target", conflicts_with = "no_call")]
+    deep: bool,
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     wait: Option<Duration>,
     #[command(flatten)]
@@ -58,10 +61,14 @@ pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure>
     if args.save {
         args.save(&engine, &survey, &outcomes)?;
     }
+    let mut deep = Vec::new();
+    for server in survey.servers.iter().filter(|_| args.deep) {
+        deep.push(engine.deep_check(server, args.wait).await);
+    }
     engine.tidy();
     let statuses: Vec<_> =
         survey.servers.iter().cloned().zip(outcomes).map(|(server, outcome)| Status::after(server, outcome)).collect();
-    args.output.show(&engine, &survey, &statuses, true)
+    args.output.show(&engine, &survey, &statuses, &deep, true)
 }
 
 impl Args {

@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use trilight_engine::deep_check::DeepCheck;
 use trilight_engine::engine::{Engine, Status, Survey};
 use trilight_engine::model::{Code, Severity, State};
 use trilight_engine::report::{Report, warnings};
@@ -34,27 +35,35 @@ pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
     let (engine, mut survey) = context.survey(&args.selection)?;
     survey.narrow_to(&args.names)?;
     let statuses: Vec<_> = survey.servers.iter().cloned().map(Status::unprobed).collect();
-    args.output.show(&engine, &survey, &statuses, false)
+    args.output.show(&engine, &survey, &statuses, &[], false)
 }
 
 impl Output {
+    /// `deep` is empty, or has one for each status.
     pub fn show(
         &self,
         engine: &Engine,
         survey: &Survey,
         statuses: &[Status],
+        deep: &[DeepCheck],
         probed: bool,
     ) -> Result<ExitCode, Failure> {
         let (language, verbose) = (engine.language(), self.verbose);
         if self.json {
-            render::print_json(&Report::new(engine, &survey.files, statuses, language, verbose))?;
+            let mut report = Report::new(engine, &survey.files, statuses, language, verbose);
+            report.servers.iter_mut().zip(deep).for_each(|(entry, check)| entry.deep = Some(check.clone()));
+            render::print_json(&report)?;
         } else {
             render::print(
                 &Listing { survey, statuses, probed, verbose, machine: &engine.machine, language }.to_string(),
             )?;
+            for (status, check) in statuses.iter().zip(deep) {
+                render::print(&render::deep_check(status.server.name(), check, language))?;
+            }
         }
         warnings(engine, language).iter().for_each(|warning| render::warn(warning));
-        Ok(ExitCode::from(u8::from(self.fails(survey, statuses, probed))))
+        let deep_fails = deep.iter().any(|check| check.state == State::Fail || self.strict && !check.state.works());
+        Ok(ExitCode::from(u8::from(deep_fails || self.fails(survey, statuses, probed))))
     }
 
     fn fails(&self, survey: &Survey, statuses: &[Status], probed: bool) -> bool {

@@ -1,5 +1,6 @@
 //! Text for a terminal. Colour is dropped for a pipe and for `NO_COLOR`.
 
+mod deep;
 mod details;
 pub mod repair;
 mod report;
@@ -13,6 +14,7 @@ use trilight_engine::i18n::Language;
 use trilight_engine::model::State;
 use trilight_engine::redact::printable;
 
+pub use self::deep::deep_check;
 pub use self::report::{Listing, finding};
 pub use self::table::{Cell, Table};
 use crate::failure::Failure;

@@ -9,6 +9,7 @@
 pub mod bundle;
 pub mod clients;
 pub mod config;
+pub mod deep_check;
 pub mod diagnose;
 pub mod engine;
 pub mod guard;

@@ -8,6 +8,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::warnings;
+use crate::deep_check::DeepCheck;
 use crate::engine::{Engine, Server, Status, SurveyedFile};
 use crate::history::{Day, StoreError};
 use crate::i18n::{Language, Wording};
@@ -64,6 +65,9 @@ pub struct ServerEntry {
     pub launch_details: Option<LaunchDetails>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<Details>,
+    /// With `--deep`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deep: Option<DeepCheck>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -189,6 +193,7 @@ impl ServerEntry {
             findings: WordedFinding::all(findings, language),
             launch_details: verbose.then(|| LaunchDetails::new(&server.plan, &server.redactor)),
             details: details.filter(|_| verbose).cloned(),
+            deep: None,
         }
     }
 }
