@@ -3,6 +3,7 @@
 mod approval;
 mod bundle;
 mod choices;
+mod deep_check;
 mod guard;
 mod history;
 mod layers;
@@ -14,7 +15,10 @@ mod published;
 mod recipes;
 mod repair_launches;
 mod repairs;
+mod samples;
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod sweep;
 mod terminal;
 mod tether;
 mod watch;

@@ -30,13 +30,16 @@ pub fn npm_package(spec: &str) -> PathBuf {
 }
 
 /// An entry that runs `program` from an environment with these requirements, such as `name==1.2 mcp<2`.
+/// They may begin with the Python to use, such as `python3.12`.
 pub fn pypi(requirements: &str, program: &str, args: &[&str]) -> Value {
     let folder = installed("pypi", requirements, |folder| {
         let uv = uv_folder().join("uv");
         let in_folder = |args: &[&str]| {
             run(Command::new(&uv).args(args).current_dir(folder).env("UV_CACHE_DIR", cache().join("uv-cache")));
         };
-        in_folder(&["venv", "--allow-existing", "--no-project", "--python", "python3", "."]);
+        let named = requirements.split_once(' ').filter(|(first, _)| first.starts_with("python3."));
+        let (python, requirements) = named.unwrap_or(("python3", requirements));
+        in_folder(&["venv", "--allow-existing", "--no-project", "--python", python, "."]);
         in_folder(&[vec!["pip", "install", "--python", "."], requirements.split(' ').collect()].concat());
     });
     json!({ "command": folder.join("bin").join(program), "args": args })

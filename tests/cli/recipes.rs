@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::net::TcpListener;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
 use crate::published::{npm, pypi};
-use crate::sandbox::{Sandbox, with};
+use crate::sandbox::{Sandbox, node, tool, wait_until, with};
 
 /// Checks `entry` and returns what was reported of it.
 #[track_caller]
@@ -81,4 +81,36 @@ fn the_sqlite_server_needs_a_sound_file_and_an_sdk_that_it_fits() {
     expect(&sandbox, &entry, "pass pass fail", &[]);
     let too_new = pypi("mcp-server-sqlite==2025.4.25 mcp==2.4.1", "mcp-server-sqlite", &args);
     expect(&sandbox, &too_new, "fail skipped skipped", &[]);
+}
+
+#[test]
+fn a_server_that_would_end_its_running_copy_is_not_launched_even_by_name() {
+    let sandbox = patient_sandbox();
+    let recipe = "[[recipe]]\nname = 'jealous'\nprograms = ['scripted-server']\nevicts = true\n";
+    sandbox.write(sandbox.data.join("recipes.toml"), recipe);
+    let entry = sandbox.server("s", json!({}));
+    sandbox.register(json!({ "s": entry }));
+    let args = entry["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap());
+    let mut copy = Command::new(node()).args(args).stdin(Stdio::piped()).spawn().unwrap();
+    wait_until("the copy starts", || !sandbox.events("s", "start").is_empty());
+    sandbox.check(&["s"]).expect("s", "skipped skipped skipped", &["second-copy"]);
+    // Waiting closes its stdin, which ends it.
+    copy.wait().unwrap();
+    sandbox.check(&["s"]).expect("s", "pass pass pass", &[]);
+}
+
+#[test]
+fn the_manuals_recipe_works_and_a_broken_one_beside_it_is_named() {
+    let manual = include_str!("../../docs/recipes.md");
+    let recipe = manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
+    let sandbox = patient_sandbox();
+    let file = format!("[[recipe]]\nnme = 'typo'\n{}", recipe.replace(r#"["shop"]"#, r#"["scripted"]"#));
+    sandbox.write(sandbox.data.join("recipes.toml"), file);
+    sandbox.write_script(sandbox.bin.join("shopctl"), "");
+    let server = sandbox.server("s", json!({ "tools": [tool("count_orders", false)] }));
+    sandbox.register(json!({ "s": with(server, json!({ "env": { "SHOP_STORE": "osaka" } })) }));
+    let report = sandbox.check(&[]);
+    report.expect("s", "pass pass pass", &[]);
+    assert_eq!(sandbox.events("s", "tools/call")[0]["params"]["arguments"], json!({ "store": "osaka" }));
+    assert!(report.findings().iter().any(|finding| finding["message"].as_str().unwrap().contains("line 2 of")));
 }

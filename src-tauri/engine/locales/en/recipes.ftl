@@ -12,3 +12,8 @@ config-entry-invalid--recipe-empty-text = The recipe at line { $line } of { $pat
     .remedy = Fill in or remove the empty `tool`, `expect`, `healthy-errors` or `hollow-answers`.
 config-entry-invalid--recipe-placeholder = The recipe at line { $line } of { $path } is not used, because it has an unknown placeholder.
     .remedy = A placeholder holds a flag, a variable in capitals, `folder` or `repository`, with `|` between alternatives.
+
+## Known servers
+
+second-copy--evicts = Not probed: a copy is running, and this server ends any other copy when it starts.
+    .remedy = Close the client that uses it, then probe it again.

@@ -12,3 +12,8 @@ config-entry-invalid--recipe-empty-text = { $path } の { $line } 行目のレ�
     .remedy = 空の `tool`、`expect`、`healthy-errors`、`hollow-answers` に値を入れるか、削除してください。
 config-entry-invalid--recipe-placeholder = { $path } の { $line } 行目のレシピは、不明なプレースホルダーがあるため使用されません。
     .remedy = プレースホルダーには、フラグ、大文字の環境変数名、`folder`、`repository` を `|` で区切って指定します。
+
+## Known servers
+
+second-copy--evicts = このサーバーは起動時に実行中の同じサーバーを終了させるため、検査していません。
+    .remedy = 使用中のクライアントを終了してから、もう一度検査してください。

@@ -102,6 +102,7 @@ fn judge_step(case: &Case<'_>, plan: &CallPlan, call: &CallEvidence, expected: O
         Reading::Empty => match fault_on_stderr(call) {
             Some(fault) => caused_by(fault),
             // Whoever chose the call knows that its answer can be empty. A program that ran prints something.
+            None if plan.may_be_empty => accepted(case, call),
             None if plan.origin != CallOrigin::Guess && plan.depth == Depth::Server => accepted(case, call),
             None => caused_by(about("empty")),
         },

@@ -170,14 +170,19 @@ impl Engine {
 }
 
 async fn reason_to_pass_over(server: &Arc<Server>, occasion: Occasion) -> Option<RawFinding> {
+    let copy_is_running = || {
+        let server = server.clone();
+        blocking(move || server.plan.process().is_some_and(process::copy_is_running))
+    };
+    if server.traits.evicts_copy && copy_is_running().await {
+        return Some(RawFinding::note(Code::SecondCopy).variant("evicts"));
+    }
     match server.mode() {
         _ if occasion == Occasion::Named => None,
         Mode::Paused => Some(not_probed("paused")),
         Mode::Manual if server.traits.intrusive_launch => Some(not_probed("intrusive")),
         mode if mode == Mode::WhenIdle || server.traits.exclusive && server.record.preferences.mode.is_none() => {
-            let server = server.clone();
-            let in_use = blocking(move || server.plan.process().is_some_and(process::copy_is_running)).await;
-            in_use.then(|| RawFinding::note(Code::SecondCopy).variant("in-use"))
+            copy_is_running().await.then(|| RawFinding::note(Code::SecondCopy).variant("in-use"))
         }
         _ => None,
     }

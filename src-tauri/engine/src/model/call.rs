@@ -56,12 +56,14 @@ pub struct CallPlan {
     pub healthy_errors: Vec<String>,
     /// Ordinary-looking answers that mean the program behind the server did not work.
     pub hollow_answers: Vec<String>,
+    /// An empty answer is a good one, as the branches of a new repository are.
+    pub may_be_empty: bool,
 }
 
 impl CallPlan {
     pub fn new(steps: Vec<CallStep>, origin: CallOrigin) -> Self {
         let (depth, cost) = Default::default();
-        Self { steps, origin, depth, cost, healthy_errors: Vec::new(), hollow_answers: Vec::new() }
+        Self { steps, origin, depth, cost, healthy_errors: Vec::new(), hollow_answers: Vec::new(), may_be_empty: false }
     }
 }
 
@@ -88,6 +90,8 @@ pub struct Traits {
     pub intrusive_launch: bool,
     /// It holds a port, a lock or a browser profile, so two copies collide.
     pub exclusive: bool,
+    /// Starting it ends a running copy, so not even a request starts it beside one.
+    pub evicts_copy: bool,
     /// Programs that its tools start. A missing one is a failure even without a call.
     pub needs: Vec<String>,
     /// Process names of the application that it lives in.

@@ -26,6 +26,7 @@ pub(super) struct Recipe {
     pub intrusive_unless: Vec<Setting>,
     pub exclusive: bool,
     pub exclusive_unless: Vec<Setting>,
+    pub evicts: bool,
     pub hosts: Vec<String>,
     pub needs: Vec<Need>,
 
@@ -59,6 +60,8 @@ pub(super) struct Call {
     pub healthy_errors: Vec<String>,
     #[serde(default)]
     pub hollow_answers: Vec<String>,
+    #[serde(default)]
+    pub may_be_empty: bool,
     #[serde(default)]
     pub when: Vec<Setting>,
     #[serde(default)]

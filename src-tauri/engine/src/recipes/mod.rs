@@ -91,6 +91,7 @@ impl Recipes {
             recipe: server.map(|(recipe, _)| recipe.name.clone()),
             intrusive_launch: recipes().any(|recipe| recipe.intrusive && !subject.any_holds(&recipe.intrusive_unless)),
             exclusive: recipes().any(|recipe| recipe.exclusive && !subject.any_holds(&recipe.exclusive_unless)),
+            evicts_copy: recipes().any(|recipe| recipe.evicts),
             needs,
             host_processes: server.map(|(recipe, _)| recipe.hosts.clone()).unwrap_or_default(),
         }
@@ -170,6 +171,7 @@ fn call_plan(recipe: &Recipe, call: &Call, arguments: Value) -> CallPlan {
         cost: call.cost,
         healthy_errors: call.healthy_errors.clone(),
         hollow_answers: call.hollow_answers.clone(),
+        may_be_empty: call.may_be_empty,
         ..CallPlan::new(vec![step], CallOrigin::Recipe(recipe.name.clone()))
     }
 }
