@@ -1,0 +1,92 @@
+// Run by .ci/parts/windows-wrappers. Each CLI is a stand-in that echoes its arguments, behind the shims that npm's
+// own code writes. MCP Inspector, a client that is not Trilight, shows how each server really behaves.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import os from "node:os";
+import path from "node:path";
+import { after, test } from "node:test";
+
+const { PACKAGES, TRILIGHT_EXE, WINEPATH } = process.env;
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "trilight-"));
+after(() => fs.rmSync(scratch, { recursive: true }));
+
+const windows = (file) => `Z:${file.replaceAll("/", "\\")}`;
+const nodeFolder = WINEPATH.slice(2).replaceAll("\\", "/");
+const writeShims = createRequire(`${nodeFolder}/node_modules/npm/`)("cmd-shim");
+
+const standIn = path.join(scratch, "npm", "cli.js");
+fs.mkdirSync(path.dirname(standIn));
+fs.writeFileSync(standIn, '#!/usr/bin/env node\nconsole.log("Usage: stand-in", JSON.stringify(process.argv.slice(2)));');
+for (const name of ["codex", "gemini"]) await writeShims(standIn, path.join(scratch, "npm", name));
+
+function program(name, command) {
+  const folder = path.join(PACKAGES, "node_modules", name);
+  const { bin } = JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8"));
+  return windows(path.join(folder, command ? bin[command] : Object.values(bin)[0]));
+}
+
+// Through files, because Windows Node.js cannot use a Unix pipe.
+function wine(...command) {
+  const files = ["out", "err"].map((name) => path.join(scratch, name));
+  const descriptors = files.map((file) => fs.openSync(file, "w"));
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => /^(WINE|PATH$)/.test(name)));
+  Object.assign(env, {
+    HOME: scratch,
+    LANG: "C.UTF-8",
+    TRILIGHT_HOME: windows(path.join(scratch, "data")),
+    TRILIGHT_SYSTEM_ROOT: windows(scratch),
+    WINEPATH: `${windows(path.dirname(standIn))};${WINEPATH}`,
+  });
+  spawnSync("wine", command, { env, cwd: scratch, stdio: ["ignore", ...descriptors], timeout: 300_000 });
+  descriptors.forEach((descriptor) => fs.closeSync(descriptor));
+  const [out, err] = files.map((file) => fs.readFileSync(file, "utf8"));
+  assert.ok(out.startsWith("{"), `${command.join(" ")}: ${out}${err}`);
+  return JSON.parse(out);
+}
+
+function register(entry) {
+  const file = path.join(scratch, "mcp.json");
+  fs.writeFileSync(file, JSON.stringify({ mcpServers: { s: entry } }));
+  return windows(file);
+}
+
+function inspect(config, tool, ...more) {
+  const inspector = program("@modelcontextprotocol/inspector", "mcp-inspector");
+  const call = ["--method", "tools/call", "--tool-name", tool, ...more];
+  const { isError = false, content } = wine("node", inspector, "--cli", "--config", config, "--server", "s", ...call);
+  return { isError, text: content.map((block) => block.text).join("") };
+}
+
+function check(config) {
+  const [server] = wine(TRILIGHT_EXE, "check", "--json", "--config", config).servers;
+  return { ...server, lights: Object.values(server.layers).map((layer) => layer.state) };
+}
+
+for (const [name, tool, env] of [
+  ["codex-mcp-server", "help", {}],
+  ["gemini-mcp-tool", "Help", { GEMINI_MCP_BACKEND: "gemini" }],
+]) {
+  test(`${name} reaches a .cmd through a shell, and is green`, () => {
+    const config = register({ command: "node", args: [program(name)], env });
+    assert.match(inspect(config, tool).text, /Usage: stand-in/);
+    const { lights, layers, findings } = check(config);
+    assert.deepEqual([lights, layers.call.depth], [["pass", "pass", "pass"], "inner"], JSON.stringify(findings));
+  });
+
+  test(`${name} without its CLI is red, and no shim is blamed`, () => {
+    const config = register({ command: "node", args: [program(name)], env: { ...env, PATH: WINEPATH } });
+    assert.doesNotMatch(inspect(config, tool).text, /Usage: stand-in/);
+    const { lights, findings } = check(config);
+    assert.deepEqual([lights, findings[0].code], [["pass", "pass", "fail"], "inner-program-missing"]);
+  });
+}
+
+test("trilight wrap starts the same .cmd, and keeps its arguments as text", () => {
+  const config = register({ command: windows(TRILIGHT_EXE), args: ["wrap", "--", "gemini"] });
+  assert.deepEqual(inspect(config, "version"), { isError: false, text: 'Usage: stand-in ["--version"]\n' });
+  const args = JSON.stringify(['a "b" & echo c', "%PATH%", "設定"]);
+  assert.equal(inspect(config, "run", "--tool-arg", `args=${args}`).text, `Usage: stand-in ${args}\n`);
+  assert.deepEqual(check(config).lights, ["pass", "pass", "pass"]);
+});
