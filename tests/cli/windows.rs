@@ -125,3 +125,12 @@ fn data_goes_under_local_app_data() {
     sandbox.check(&[]);
     assert!(sandbox.home.join(r"AppData\Local\Trilight").read_dir().unwrap().next().is_some());
 }
+
+#[test]
+fn node_can_read_its_title_as_the_sdk_makes_it_do() {
+    let sandbox = Sandbox::new();
+    let mut entry = sandbox.server("s", json!({}));
+    entry["args"].as_array_mut().unwrap().insert(0, json!("--import=node:process"));
+    sandbox.register(json!({ "s": entry }));
+    sandbox.check(&[]).expect("s", "pass pass pass", &[]);
+}

@@ -8,7 +8,7 @@ use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, LazyLock, Once};
 use std::time::{Duration, Instant};
 
 use tokio::io::AsyncWriteExt;
@@ -29,6 +29,10 @@ use crate::model::{Exit, ProcessPlan, SpawnStyle};
 
 const STEP: Duration = Duration::from_millis(10);
 
+/// Wine gives a hidden console no title, and Node.js aborts on reading that. There a server shares Trilight's console.
+static HIDDEN: LazyLock<u32> =
+    LazyLock::new(|| if windows_registry::LOCAL_MACHINE.open(r"Software\Wine").is_ok() { 0 } else { CREATE_NO_WINDOW });
+
 pub(super) struct Held {
     child: Child,
     job: Arc<Job>,
@@ -36,8 +40,8 @@ pub(super) struct Held {
     guardian: Option<Child>,
 }
 
-/// For any console program that is started outside a `Tree`. From the desktop program it would flash a window.
-pub fn hide_console(command: &mut Command) {
+/// Started from the desktop program, a console program would otherwise flash a window.
+pub(super) fn hide_console(command: &mut Command) {
     command.creation_flags(CREATE_NO_WINDOW);
 }
 
@@ -72,7 +76,7 @@ fn command(plan: &ProcessPlan, program: &Path, args: &[String]) -> Command {
         command.args(args);
     }
     command.env_clear().envs(plan.env.iter().map(|variable| (&variable.name, &variable.value))).current_dir(&plan.cwd);
-    command.creation_flags(CREATE_NO_WINDOW | CREATE_SUSPENDED);
+    command.creation_flags(*HIDDEN | CREATE_SUSPENDED);
     command
 }
 
