@@ -4,6 +4,7 @@
 
 pub(crate) mod dotenv;
 mod json;
+mod pasted;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -39,6 +40,12 @@ pub(crate) enum Flaw {
     ControlCharacter,
     /// A full-width or no-break space between values.
     WideSpace,
+    /// YAML indented with tabs.
+    TabIndent,
+    /// The backticks that were around a snippet.
+    CodeFence,
+    /// A snippet of JSON members, without the braces around them.
+    NoBraces,
     Truncated,
     ExtraText,
     Unexpected,
@@ -130,12 +137,13 @@ pub(crate) fn read_parts(path: &Path, format: Format, wanted: Wanted) -> Option<
 
 pub(crate) fn parse(bytes: &[u8], format: Format, wanted: Wanted) -> Document {
     let (text, encoding_fault) = text::decode(bytes);
+    let (text, paste_fault) = pasted::unwrap(text, format);
     let mut document = match format {
         Format::Json => json::parse(&text, wanted),
         Format::Toml => toml::parse(&text),
         Format::Yaml => yaml::parse(&text),
     };
-    document.faults.splice(..0, encoding_fault);
+    document.faults.splice(..0, encoding_fault.into_iter().chain(paste_fault));
     document
 }
 
@@ -143,13 +151,17 @@ pub(crate) fn parse(bytes: &[u8], format: Format, wanted: Wanted) -> Document {
 fn salvage(text: &str, parse: fn(&str) -> Result<Document, Fault>) -> Document {
     const ATTEMPTS: usize = 8;
     const MOST_BYTES_RETRIED: usize = 1 << 20;
-    let first = match parse(text) {
+    let mut first = match parse(text) {
         Ok(document) => return document,
         Err(fault) if fault.flaw != Flaw::Parser || text.len() > MOST_BYTES_RETRIED => return Document::failed(fault),
         Err(fault) => fault,
     };
     let mut lines: Vec<&str> = text.lines().collect();
     let mut at_fault = first.line as usize;
+    first.flaw = lines
+        .get(at_fault.saturating_sub(1))
+        .and_then(|line| pasted::flaw_in(line, first.column))
+        .unwrap_or(first.flaw);
     for _ in 0..ATTEMPTS {
         let Some(line) = lines.iter_mut().take(at_fault).rfind(|line| !line.trim().is_empty()) else { break };
         *line = "";

@@ -26,6 +26,8 @@ fn each_flaw_is_placed_and_the_meaning_is_kept() {
         ("{\"a\": [\"x\"], \"b\": 1\n", Flaw::Truncated, 2, 1),
         ("{\"a\": [\"x\"], \"b\": 1}\n}", Flaw::ExtraText, 2, 1),
         ("{\"a\": [\"x\"], \"b\": 1]", Flaw::Unexpected, 1, 20),
+        ("\n```json\n{\"a\": [\"x\"], \"b\": 1}\n```\n", Flaw::CodeFence, 2, 1),
+        (" \"a\": [\"x\"], \"b\": 1", Flaw::NoBraces, 1, 2),
     ];
     for (text, flaw, line, column) in cases {
         let document = read_as(Format::Json, text);
@@ -69,7 +71,7 @@ fn unwanted_parts_are_checked_but_not_kept() {
 #[test]
 fn toml_and_yaml_give_lines_and_survive_a_bad_line() {
     let toml = read_as(Format::Toml, "# mine\n[s.a]\ncommand = \"C:\\Users\"\n\n[s.b]\nargs = [1, 'x']\n");
-    assert_eq!((toml.faults[0].flaw, toml.faults[0].line, toml.line_of(&["s", "b"])), (Flaw::Parser, 3, Some(5)));
+    assert_eq!((toml.faults[0].flaw, toml.faults[0].line, toml.line_of(&["s", "b"])), (Flaw::BadEscape, 3, Some(5)));
     assert_eq!(toml.value, json!({ "s": { "a": {}, "b": { "args": [1, "x"] } } }));
     let yaml = read_as(Format::Yaml, "s:\n  - name: a\n    args: [-y, on]\n  - name: b\n");
     assert_eq!((faults(&yaml), yaml.line_of(&["s", "1"])), (vec![], Some(4)));
@@ -77,6 +79,14 @@ fn toml_and_yaml_give_lines_and_survive_a_bad_line() {
     let broken = read_as(Format::Yaml, "s:\n  - name: a\n    command: \"C:\\qq\"\n");
     assert_eq!((broken.faults[0].line, broken.value), (3, json!({ "s": [{ "name": "a" }] })));
     assert_eq!(faults(&read_as(Format::Yaml, "# nothing yet\n")), []);
+    for (format, text, flaw) in [
+        (Format::Toml, "a =\u{3000}1", Flaw::WideSpace),
+        (Format::Toml, "a = “x”", Flaw::SmartQuote),
+        (Format::Toml, "a = 1\na = 2", Flaw::Parser),
+        (Format::Yaml, "a:\n\t- b: 1", Flaw::TabIndent),
+    ] {
+        assert_eq!(read_as(format, text).faults[0].flaw, flaw, "{text}");
+    }
 }
 
 #[test]

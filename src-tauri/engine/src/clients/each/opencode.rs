@@ -18,7 +18,7 @@ pub(super) static CLIENT: Client = Client {
     reach: Reach::Repository,
     clash: Clash::Merges,
     own: Dialect {
-        accepts: Accepts::LENIENT,
+        accepts: Accepts { wide_spaces: Stance::Refused, ..Accepts::LENIENT },
         shape: Shape {
             root: "mcp",
             args: None,

@@ -16,6 +16,19 @@ pub(crate) struct Dialect {
 impl Dialect {
     pub const USUAL: Self =
         Self { format: Format::Json, accepts: Accepts::UNKNOWN, shape: Shape::USUAL, expansion: Expansion::NONE };
+
+    pub fn stance(&self, flaw: Flaw) -> Stance {
+        let accepts = &self.accepts;
+        match flaw {
+            Flaw::Bom => accepts.bom,
+            Flaw::Comment => accepts.comments,
+            Flaw::TrailingComma => accepts.trailing_commas,
+            Flaw::Empty => accepts.empty,
+            Flaw::NotUtf8 => accepts.other_encodings,
+            Flaw::WideSpace if self.format == Format::Json => accepts.wide_spaces,
+            _ => Stance::Refused,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +45,7 @@ pub(crate) struct Accepts {
     pub comments: Stance,
     pub trailing_commas: Stance,
     pub empty: Stance,
+    pub wide_spaces: Stance,
     /// Node.js replaces bytes that are not UTF-8; a client written in Rust refuses the file.
     pub other_encodings: Stance,
 }
@@ -39,7 +53,8 @@ pub(crate) struct Accepts {
 impl Accepts {
     pub const UNKNOWN: Self = Self::all(Stance::Unknown);
     pub const STRICT: Self = Self::all(Stance::Refused);
-    pub const LENIENT: Self = Self::all(Stance::Accepted);
+    /// Parsers of JSON with comments differ in what they take for a blank.
+    pub const LENIENT: Self = Self { wide_spaces: Stance::Unknown, ..Self::all(Stance::Accepted) };
 
     const fn all(stance: Stance) -> Self {
         Self {
@@ -47,20 +62,8 @@ impl Accepts {
             comments: stance,
             trailing_commas: stance,
             empty: stance,
+            wide_spaces: stance,
             other_encodings: Stance::Accepted,
-        }
-    }
-
-    pub fn stance(&self, flaw: Flaw) -> Stance {
-        match flaw {
-            Flaw::Bom => self.bom,
-            Flaw::Comment => self.comments,
-            Flaw::TrailingComma => self.trailing_commas,
-            Flaw::Empty => self.empty,
-            Flaw::NotUtf8 => self.other_encodings,
-            // Parsers of JSON with comments differ in what they take for a blank.
-            Flaw::WideSpace if self.trailing_commas != Stance::Refused => Stance::Unknown,
-            _ => Stance::Refused,
         }
     }
 }

@@ -42,6 +42,9 @@ impl Survey<'_> {
         }
         definition.extra.append(&mut entry.pinned);
         let Entry { name, layer, .. } = entry;
+        // Few clients record when a project was open. Git's index changes with any work in it.
+        let worked_in = layer.project.as_deref().and_then(|project| self.repository_of(project));
+        let worked_at = worked_in.and_then(|root| root.join(".git").join("index").metadata().ok()?.modified().ok());
         Some(Registration {
             identity: Identity {
                 client: self.client,
@@ -57,7 +60,7 @@ impl Survey<'_> {
             standing: entry.standing,
             trust: layer.trust,
             ad_hoc,
-            last_used: entry.last_used,
+            last_used: entry.last_used.or(worked_at.map(Into::into)),
             findings: entry.findings,
         })
     }

@@ -95,7 +95,7 @@ impl Survey<'_> {
 
     fn judge(&self, path: &Path, fault: &Fault, dialect: &Dialect) -> Option<RawFinding> {
         let kind: &str = fault.flaw.into();
-        let mut finding = match (dialect.accepts.stance(fault.flaw), fault.flaw) {
+        let mut finding = match (dialect.stance(fault.flaw), fault.flaw) {
             (Stance::Accepted, Flaw::NotUtf8) => RawFinding::warning(Code::ConfigSyntax).variant("garbled"),
             (Stance::Accepted, _) | (Stance::Unknown, Flaw::Empty) => return None,
             (Stance::Unknown, Flaw::Bom) => RawFinding::note(Code::ConfigBom).variant("unverified"),

@@ -154,6 +154,15 @@ fn one_clients_projects_are_read_for_all_and_those_that_are_gone_cost_nothing() 
 }
 
 #[test]
+fn work_in_a_repository_counts_as_use_of_its_project() {
+    let scratch = Scratch::new();
+    scratch.write("../shop/.cursor/mcp.json", file_for(ClientId::Cursor));
+    assert_eq!(scratch.server().last_used, None);
+    let index = scratch.write("../shop/.git/index", "");
+    assert_eq!(scratch.server().last_used, Some(index.metadata().unwrap().modified().unwrap().into()));
+}
+
+#[test]
 fn profiles_keep_their_servers_apart() {
     let scratch = Scratch::on(Os::Linux);
     scratch.write(".config/Code/User/mcp.json", file_for(ClientId::Vscode));
