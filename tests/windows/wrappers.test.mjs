@@ -8,7 +8,7 @@ import os from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
 
-const { PACKAGES, TRILIGHT_EXE, WINEPATH } = process.env;
+const { NODE_MODULES, TRILIGHT_EXE, WINEPATH } = process.env;
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "trilight-"));
 after(() => fs.rmSync(scratch, { recursive: true }));
 
@@ -22,7 +22,7 @@ fs.writeFileSync(standIn, '#!/usr/bin/env node\nconsole.log("Usage: stand-in", J
 for (const name of ["codex", "gemini"]) await writeShims(standIn, path.join(scratch, "npm", name));
 
 function program(name, command) {
-  const folder = path.join(PACKAGES, "node_modules", name);
+  const folder = path.join(NODE_MODULES, name);
   const { bin } = JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8"));
   return windows(path.join(folder, command ? bin[command] : Object.values(bin)[0]));
 }

@@ -91,7 +91,8 @@ fn locate(finding: &mut RawFinding, whereabouts: &Whereabouts) {
 
 /// What is known of the programs behind the server, whether or not a call was made.
 pub(super) fn inner_programs(facts: &Facts, mut call: Outcome) -> Outcome {
-    if call.state == State::Fail {
+    // A shell may say "not found" in words that the catalogue lacks, and then a missing program is still the cause.
+    if call.state == State::Fail && call.findings.iter().any(|finding| finding.code != Code::CallError) {
         return call;
     }
     let located = |finding: RawFinding, program: &String| {
