@@ -9,7 +9,7 @@ use std::{fs, thread};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, codes, free_port, lights, wait_until};
+use crate::sandbox::{Sandbox, free_port, lights, wait_until};
 
 const RARELY: &[&str] = &["--interval", "3600"];
 const OFTEN: &[&str] = &["--interval", "0.3"];
@@ -181,7 +181,10 @@ fn after_one_collision_it_waits_until_no_copy_is_running() {
 
     let watch = Watch::start(&sandbox, OFTEN);
     let collision = watch.next();
-    assert!(codes(&collision).contains(&"second-copy") && !lights(&collision).contains("fail"), "{collision}");
+    assert!(
+        crate::sandbox::codes(&collision).contains(&"second-copy") && !lights(&collision).contains("fail"),
+        "{collision}"
+    );
     assert_eq!(lights(&watch.next()), "skipped skipped skipped");
     assert_eq!(sandbox.events("s", "start").len(), 2);
 

@@ -134,3 +134,13 @@ fn node_can_read_its_title_as_the_sdk_makes_it_do() {
     sandbox.register(json!({ "s": entry }));
     sandbox.check(&[]).expect("s", "pass pass pass", &[]);
 }
+
+#[test]
+fn the_built_in_wrapper_is_registered_beside_one_that_cannot_start_a_shim() {
+    let mut sandbox = Sandbox::new();
+    sandbox.install_node_tool("notes", VERSION);
+    sandbox.register(json!({ "s": sandbox.server("s", json!({ "answer": { "run": "notes" } })) }));
+    let (_, repairs) = crate::repairs::fix(&sandbox, &["--yes"]);
+    assert_eq!(repairs[0]["outcome"]["done"], true, "{repairs:#?}");
+    sandbox.check(&[]).expect("notes-wrap", "pass pass pass", &[]);
+}

@@ -65,7 +65,7 @@ fn launch(Status { server, .. }: &Status, language: Language) -> Vec<(&'static s
     rows.push(("cli-environment", about_client(&format!("basis-{}", launch.basis))));
     rows.extend(launch.assumptions.iter().map(|id| ("cli-assumed", about_client(id))));
     rows.extend(launch.unknowns.iter().map(|name| ("cli-unknown", name.to_string())));
-    rows.push(("cli-paste", text(launch.paste)));
+    rows.push(("cli-paste", launch.paste.unwrap_or_default()));
     rows
 }
 

@@ -12,6 +12,7 @@ pub(crate) enum WriteError {
     ReadOnly,
     /// Replacing it would part it from its other names, and writing into it is not atomic.
     #[error("it has hard links")]
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix tells the number of links"))]
     HardLinked,
     #[error(transparent)]
     Io(#[from] io::Error),
