@@ -11,6 +11,8 @@ const net = require("node:net");
 const consumers = require("node:stream/consumers");
 
 const MCP_HOST = "mcp.example.test";
+const GITLAB_USER = `id username name state avatar_url web_url created_at bio location public_email website_url
+  organization job_title email last_sign_in_at confirmed_at last_activity_on`;
 const NAMESPACES = { name: "namespaces", singularName: "namespace", kind: "Namespace", namespaced: false };
 
 /** For each host, the answer to the first path that the request's begins with. */
@@ -19,7 +21,7 @@ const ANSWERS = {
   "context7.com": { "/": { results: [{ id: "/a/b", title: "B", description: "A library" }] } },
   "example.com": { "/": "An example page" },
   "api.github.com": { "/search/repositories": { total_count: 0, incomplete_results: false, items: [] } },
-  "gitlab.com": { "/api/v4/user": { id: 1, username: "me", name: "Me", state: "active" } },
+  "gitlab.com": { "/api/v4/user": Object.fromEntries(GITLAB_USER.split(/\s+/).map((field) => [field, "1"])) },
   "api.supabase.com": { "/v1/organizations": [{ id: "a", slug: "a", name: "Shop" }] },
   "api.notion.com": { "/v1/users/me": { object: "user", id: "1", type: "bot" } },
   "slack.com": { "/api/users.list": { ok: true, members: [] } },

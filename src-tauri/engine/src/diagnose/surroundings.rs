@@ -34,7 +34,7 @@ pub(super) fn sharpen(case: &Case<'_>, facts: &Facts, outcome: &mut Outcome) {
             outcome.findings = [copy].into_iter().chain(locked).collect();
             outcome.state = if outcome.state == State::Warn { State::Warn } else { State::Unproven };
         }
-        Code::ConnectionRefused if facts.host_is_closed => {
+        Code::ConnectionRefused | Code::BackendUnreachable if facts.host_is_closed => {
             let asleep = RawFinding::note(Code::Asleep).param("application", case.traits.host_processes.join(", "));
             *outcome = Outcome::of(State::Skipped, asleep);
         }

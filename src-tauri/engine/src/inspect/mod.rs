@@ -46,7 +46,8 @@ pub fn gather(machine: &Machine, case: &Case<'_>) -> Facts {
     let (state, cause) = diagnose::first_impression(case);
     let mut facts = Facts::default();
     let hosts = &case.traits.host_processes;
-    if !hosts.is_empty() && cause.as_ref().is_some_and(|cause| cause.code == Code::ConnectionRefused) {
+    let is_unreachable = |code| matches!(code, Code::ConnectionRefused | Code::BackendUnreachable);
+    if !hosts.is_empty() && cause.as_ref().is_some_and(|cause| is_unreachable(cause.code)) {
         facts.host_is_closed = !process::application_is_running(hosts);
     }
     let Some(process) = case.plan.process() else { return facts };
