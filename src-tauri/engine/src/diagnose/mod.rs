@@ -47,10 +47,11 @@ pub fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
         registration::allow_for_unknowns(case, outcome);
     }
     if layers.tools.state.works() {
-        layers.call = surroundings::inner_programs(facts, layers.call);
+        layers.call = surroundings::inner_settings(facts, surroundings::inner_programs(facts, layers.call));
     } else if case.evidence.calls.is_empty() {
         layers.call = Outcome::default();
     }
+    layers.launch = surroundings::client_log(case, facts, layers.launch, &mut own);
     registration::blame_entry(&mut layers, &mut own);
 
     let of_layer = |layer| layers.get(layer).findings.iter().map(move |finding| finding.clone().layer(layer));

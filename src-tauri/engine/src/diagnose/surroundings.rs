@@ -1,9 +1,13 @@
 //! Sharpens what the probe saw with what `inspect` found on the machine.
 
 use super::{Case, Outcome, breakdown};
+use crate::clients::logs;
 use crate::inspect::{Facts, Whereabouts};
 use crate::launch::lookup::Unstartable;
-use crate::model::{Basis, Code, RawFinding, State};
+use crate::model::{Basis, Code, RawFinding, Severity, State};
+
+/// A failure in the client's log that is older than this says nothing of today.
+const LOG_DAYS: i64 = 7;
 
 pub(super) fn sharpen(case: &Case<'_>, facts: &Facts, outcome: &mut Outcome) {
     let Some(finding) = outcome.findings.first_mut() else { return };
@@ -124,4 +128,43 @@ pub(super) fn inner_programs(facts: &Facts, mut call: Outcome) -> Outcome {
         }
     }
     call
+}
+
+/// Gemini CLI prints its help whatever its settings, so a call that works does not show these.
+pub(super) fn inner_settings(facts: &Facts, mut call: Outcome) -> Outcome {
+    let Some(gemini) = &facts.gemini else { return call };
+    let stale = gemini.stale_keys.iter().map(|(file, old, new)| {
+        let finding = RawFinding::warning(Code::StaleSetting).variant("inner");
+        finding.param("file", file.display()).param("old", old).param("new", new)
+    });
+    let untrusted = gemini.untrusted_folder.iter().map(|folder| {
+        RawFinding::warning(Code::InnerUntrustedDirectory).variant("gemini").param("folder", folder.display())
+    });
+    for finding in stale.chain(untrusted) {
+        call.state = if call.state == State::Pass { State::Warn } else { call.state };
+        call.findings.push(finding);
+    }
+    call
+}
+
+/// The client's own log knows two things that no probe can: its real PATH, and how its last connection went.
+pub(super) fn client_log(case: &Case<'_>, facts: &Facts, mut launch: Outcome, own: &mut Vec<RawFinding>) -> Outcome {
+    let is_off_path = |finding: &mut RawFinding| finding.code == Code::CommandNotFound;
+    let off_path = own.extract_if(.., is_off_path).last();
+    let last = facts.last_connection.as_ref().filter(|last| (case.evidence.at - last.at).num_days() < LOG_DAYS);
+    match (off_path, last.map(|last| (last.outcome, &last.line))) {
+        (Some(_), Some((logs::Outcome::Connected, _))) => launch,
+        (Some(finding), Some((logs::Outcome::CommandNotFound, line))) => {
+            launch.at_best(State::Fail, finding.variant("off-path-confirmed").evidence(line))
+        }
+        (Some(finding), _) if launch.state.works() => launch.at_best(State::Warn, finding),
+        (Some(finding), _) => {
+            launch.findings.push(RawFinding { severity: Severity::Warning, ..finding });
+            launch
+        }
+        (None, Some((logs::Outcome::Failed | logs::Outcome::CommandNotFound, line))) if launch.state.works() => {
+            launch.at_best(State::Warn, RawFinding::warning(Code::FailedInClient).evidence(line))
+        }
+        (None, _) => launch,
+    }
 }

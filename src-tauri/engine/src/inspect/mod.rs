@@ -1,17 +1,20 @@
 //! Looks at the machine on behalf of `diagnose`, which may not.
 
 mod entry;
+mod gemini;
 mod sources;
 mod spawns;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub(crate) use self::gemini::GeminiSettings;
+use crate::clients::logs::{self, Connection};
 use crate::diagnose::{self, Case};
 use crate::launch::lookup::{Unstartable, find_program};
 use crate::machine::Machine;
 use crate::model::{Code, ProcessPlan, RawFinding, SpawnStyle, State};
-use crate::process;
+use crate::{launch, process};
 
 /// More missing programs than this are a server's optional helpers, not its one dependency.
 const MOST_SUSPECTS: usize = 3;
@@ -29,6 +32,8 @@ pub struct Facts {
     pub(crate) host_is_closed: bool,
     /// The variable that the server misses is set for Trilight, but does not reach the server.
     pub(crate) variable_is_withheld: bool,
+    pub(crate) last_connection: Option<Connection>,
+    pub(crate) gemini: Option<GeminiSettings>,
 }
 
 #[derive(Debug, Clone)]
@@ -45,6 +50,9 @@ pub(crate) struct Whereabouts {
 pub fn gather(machine: &Machine, case: &Case<'_>) -> Facts {
     let (state, cause) = diagnose::first_impression(case);
     let mut facts = Facts::default();
+    if !case.registration.ad_hoc {
+        facts.last_connection = logs::last_connection(machine, case.registration);
+    }
     let hosts = &case.traits.host_processes;
     let is_unreachable = |code| matches!(code, Code::ConnectionRefused | Code::BackendUnreachable);
     if !hosts.is_empty() && cause.as_ref().is_some_and(|cause| is_unreachable(cause.code)) {
@@ -64,6 +72,7 @@ pub fn gather(machine: &Machine, case: &Case<'_>) -> Facts {
         if is_unnamed || (state == State::Unproven && case.traits.recipe.is_none()) {
             facts.find_suspects(machine, process);
         }
+        facts.gemini = gemini::settings(machine, case, process);
     }
     facts
 }
@@ -124,5 +133,9 @@ fn whereabouts(machine: &Machine, process: &ProcessPlan, program: &str, style: S
     let name = program.rsplit(['/', '\\']).next().unwrap_or(program);
     let own = find_program(name, &machine.env, &machine.cwd, SpawnStyle::Resolving).ok();
     let on_own_path = own.is_some() && name == program;
-    Whereabouts { lookup, elsewhere: own, on_own_path }
+    Whereabouts {
+        lookup,
+        elsewhere: launch::installed_elsewhere(machine, name).into_iter().next().or(own),
+        on_own_path,
+    }
 }
