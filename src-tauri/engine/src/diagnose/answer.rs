@@ -8,7 +8,7 @@ use super::prose;
 /// Keys that only wrap what a tool has to say.
 const PAYLOAD_KEYS: &str = "result output response data text content message msg stdout stderr body detail";
 /// Keys that make an object the record of some job or event, whose failure is not the call's.
-const RECORD_KEYS: &str = "id uuid title jobid job runid taskid buildid createdat updatedat startedat finishedat \
+const RECORD_KEYS: &str = "uuid title jobid job runid taskid buildid createdat updatedat startedat finishedat \
     conclusion author level";
 const MOST_NESTING: usize = 4;
 
@@ -104,11 +104,14 @@ fn read_object(whole: &Value, fields: &Map<String, Value>, depth: usize) -> Read
     };
     let is_word = |value: &Value, list| value.as_str().is_some_and(|word| is_among(&word.to_lowercase(), list));
     let error = || Reading::Error(output::clean(&flatten(whole)));
+    let doubt = || prose::doubt(&output::clean(&flatten(whole)));
 
     if any("success succeeded successful ok", &|value| value == false) || any("iserror", &|value| value == true) {
         return error();
     }
-    if any(RECORD_KEYS, &|value| !value.is_null()) && !any("jsonrpc", &|_| true) {
+    // A reply may carry the id of its request.
+    let is_reply = any("jsonrpc", &|_| true) || any("status", &|value| value == "error");
+    if any(RECORD_KEYS, &|value| !value.is_null()) || (any("id", &|_| true) && !is_reply) {
         return Reading::Works;
     }
     let is_http_error = |value: &Value| value.as_u64().is_some_and(|status| (400..600).contains(&status));
@@ -128,12 +131,12 @@ fn read_object(whole: &Value, fields: &Map<String, Value>, depth: usize) -> Read
     if any("errors", &|value| value.is_array() && is_set(value)) && !has_payload && !succeeded {
         if any("data", &|_| true) {
             return error();
-        } else if fields.len() == 1 {
-            return prose::doubt(&output::clean(&flatten(whole)));
+        } else if fields.len() == 1 && whole["errors"].get(1).is_none() && doubt() != Reading::Works {
+            return error();
         }
     }
     if has_error {
-        return prose::doubt(&output::clean(&flatten(whole)));
+        return doubt();
     }
     let wraps = |key: &str| is_among(key, PAYLOAD_KEYS) && (key != "stderr" || !any("stdout output", &is_set));
     // Beside a path or a name, the text is some document's and not the tool's own.

@@ -57,7 +57,7 @@ pub(super) fn cause_in(printed: &str, occasion: Occasion) -> Option<Cause> {
             // npm only warns of the one thing that explains any later crash.
             printed.lines().filter(|line| line.contains("EBADENGINE")).collect::<Vec<_>>().join("\n")
         } else {
-            output::unresolved_lines(printed)
+            [output::unresolved_lines(printed), output::error_lines(printed)].join("\n")
         };
         catalogue::find(&lines, occasion)
     })

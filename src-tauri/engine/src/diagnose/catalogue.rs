@@ -200,7 +200,9 @@ mod tests {
                 let found = find(&text, entry.only.first().copied().unwrap_or(Occasion::Call)).map(|c| c.finding);
                 match found {
                     Some(finding) if (finding.code, &finding.variant) == (entry.code, &entry.variant) => {
-                        for wording in [Language::English, Language::Japanese].map(|words| words.wording(&finding)) {
+                        for wording in [Language::English, Language::Japanese]
+                            .map(|words| words.wording(&finding.clone().param("client", "C").param("tool", "t")))
+                        {
                             if wording.remedy.is_none() || format!("{wording:?}").contains("{$") {
                                 faults.push(format!("{text}: {wording:?}"));
                             }

@@ -11,6 +11,8 @@ mod output;
 mod prose;
 mod registration;
 mod surroundings;
+#[cfg(test)]
+mod tests;
 mod timing;
 pub mod transport;
 mod windows;

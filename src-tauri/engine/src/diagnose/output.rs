@@ -78,10 +78,11 @@ fn is_shrugged_off(lower: &str) -> bool {
 
 /// The line is logged below the level of an error.
 fn is_mild(lower: &str) -> bool {
+    const GRAVE: &str = "error err fatal critical failed cannot could unable";
     let level = words(lower).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).take(5).find(|word| {
-        is_among(word, "error err fatal critical warn info debug notice hint note") || word.ends_with("warning")
+        is_among(word, GRAVE) || is_among(word, "warn info debug notice hint note") || word.ends_with("warning")
     });
-    level.is_some_and(|level| !is_among(level, "error err fatal critical")) || lower.starts_with("警告")
+    level.is_some_and(|level| !is_among(level, GRAVE)) || lower.starts_with("警告")
 }
 
 /// The lines of a log that report a failure, or may: no warnings, no chatter and no quoted source code.
@@ -94,6 +95,11 @@ pub(super) fn unresolved_lines(text: &str) -> String {
     keep_lines(text, |lower| !is_shrugged_off(lower))
 }
 
+/// The lines of a log that are above the level of a warning.
+pub(super) fn error_lines(text: &str) -> String {
+    keep_lines(text, |lower| !is_mild(lower))
+}
+
 fn keep_lines(text: &str, keep: impl Fn(&str) -> bool) -> String {
     let lines: Vec<_> = text.lines().filter(|line| !is_source_code(line) && keep(&line.to_lowercase())).collect();
     lines.join("\n")
@@ -102,7 +108,8 @@ fn keep_lines(text: &str, keep: impl Fn(&str) -> bool) -> String {
 /// Tracebacks show the statement that threw, whose wording may be any error's.
 fn is_source_code(line: &str) -> bool {
     let line = line.trim_start();
-    ["throw ", "raise ", "if (", "except "].iter().any(|start| line.starts_with(start))
+    let is_minified = line.len() > 500 && line.matches("){").count() > 3;
+    ["throw ", "raise ", "if (", "except "].iter().any(|start| line.starts_with(start)) || is_minified
 }
 
 /// Whether the line reads as the statement of an error.

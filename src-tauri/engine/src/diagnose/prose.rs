@@ -12,15 +12,16 @@ use crate::model::Code;
 const TROUBLE: &str = "not |n't |no such|no module|missing|unable|cannot|fail|error|exception|denied|refused|invalid|\
     exceed|exhausted|too many|too low|limit|unauthori|forbidden|unavailable|unreachable|gateway|required|locked|\
     in use|already|please|spawn|enoent|econn|enotfound|etimedout|eai_again|errno|expired|credentials|certificate|\
-    different node|read-only|untrusted|insufficient|ません|必要|拒否|不是|无法|未|找不到|拒绝|\u{fffd}";
+    different node|read-only|untrusted|insufficient|127|9009|timed out|nicht|falsch|pas reconnu|no se reconoce|não|non è|не является|명령|コマンド|ません|必要|拒否|不是|无法|未|找不到|拒绝|\u{fffd}";
 /// Words with which a text reports on errors, and does not suffer one.
-const REPORTING: &str = "last latest recent previous yesterday ago earlier history log logs issue issues note notes \
+const REPORTING: &str = "history log logs issue issues note notes \
     title subject ticket article example examples tip faq guide troubleshooting how why fixed fix fixes resolved \
     recovered matches results entries commit todo means explained handling known summary";
+const PAST: &str = "last latest recent previous yesterday ago earlier";
 const FAILURE_OPENINGS: &str = "failed to |failed with |unable to |could not |couldn't |cannot |can't |an error occurred|\
     an error has occurred|an unexpected error|an exception occurred|there was an error|there was a problem|\
     something went wrong|traceback (most recent|unhandled exception|exception in thread|uncaught |npm err|mcp error|\
-    internal server error|command failed|request failed|execution failed|エラーが発生|发生错误|无法";
+    internal server error|permission denied|access denied|access is denied|command failed|request failed|execution failed|エラーが発生|发生错误|无法";
 
 pub(super) fn read(text: &str) -> Reading {
     let mut lines = text.lines().map(undecorated).filter(|line| !line.is_empty());
@@ -28,7 +29,7 @@ pub(super) fn read(text: &str) -> Reading {
     let rest: Vec<_> = lines.collect();
     let lower = opening.to_lowercase();
     let is_document = text.trim_start().starts_with('#') && reports(&lower);
-    if is_document || is_list_item(opening) || is_log(opening, &rest) {
+    if is_document || lower.starts_with("usage") || is_list_item(opening) || is_log(opening, &rest) {
         return Reading::Works;
     }
     let crossed_out =
@@ -77,7 +78,7 @@ fn is_definite(code: Code) -> bool {
 }
 
 fn reports(lower: &str) -> bool {
-    words(lower).any(|word| is_among(word, REPORTING)) || mentions(lower, "ログ|履歴|件|日志")
+    words(lower).any(|word| is_among(word, REPORTING) || is_among(word, PAST)) || mentions(lower, "ログ|履歴|件|日志")
 }
 
 /// Without the marks of a heading, emphasis or an emoji. A bullet stays.
@@ -95,7 +96,8 @@ fn undecorated(line: &str) -> &str {
 fn is_list_item(line: &str) -> bool {
     let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
     let numbered = unnumbered.len() < line.len() && (unnumbered.starts_with(". ") || unnumbered.starts_with(") "));
-    numbered || ["- ", "* ", "• ", "| ", "> "].iter().any(|bullet| line.starts_with(bullet))
+    let is_ticket = line.strip_prefix('#').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    numbered || is_ticket || ["- ", "* ", "• ", "| ", "> "].iter().any(|bullet| line.starts_with(bullet))
 }
 
 /// Lines that begin with dates, or with levels of which some are harmless.
@@ -130,7 +132,10 @@ fn declares_error(lower: &str) -> bool {
     let (label, said) = lower.split_once([':', '：', ']']).map_or((lower, None), |(label, said)| (label, Some(said)));
     let said = said.map(|said| said.trim_matches(['*', ' ']));
     let label_words: Vec<_> = words(label).collect();
-    let is_tally = |said: &str| words(said).next().is_some_and(|n| n.len() < 3 && n.parse::<u8>().is_ok());
+    let is_tally = |said: &str| {
+        let rest = said.trim_start_matches(|c: char| c.is_ascii_digit());
+        matches!(said.len() - rest.len(), 1 | 2) && rest.trim_start().chars().next().is_none_or(|c| ",(/件".contains(c))
+    };
     let is_nothing = said.is_some_and(|said| !said.is_empty() && (means_none(said) || is_tally(said)));
     match label_words.as_slice() {
         ["exit" | "return", "code" | "status"] | ["returncode"] => said.is_some_and(|code| !means_none(code)),
@@ -142,9 +147,10 @@ fn declares_error(lower: &str) -> bool {
         }
         ["error", next, ..] if is_among(next, "in while during from occurred when on with at code") => !is_nothing,
         ["error", next, ..] if next.parse::<u32>().is_ok() || label.starts_with("error (") => !is_nothing,
-        _ if is_nothing && !said.is_some_and(|said| said.contains("validation error")) => false,
+        _ if is_nothing => false,
         ["no" | "0" | "zero" | "without", ..] => false,
-        _ if reports(label) => false,
+        [.., "failed"] if label_words.iter().any(|word| is_among(word, PAST)) => false,
+        _ if reports(label) && !label.ends_with("failed") => false,
         [first, .., "failed"] if first.parse::<u32>().is_ok() => false,
         [.., last] if label_words.len() <= 6 && !label.contains(',') && names_error(last) => {
             said.is_some() || label_words.len() == 1 || (*last == "failed" && label_words.len() <= 3)
@@ -170,7 +176,9 @@ fn is_bare_fault(opening: &str, rest: &[&str]) -> bool {
     let is_quoted_file = lead.split(':').nth(1).is_some_and(|line| line.parse::<u32>().is_ok());
     let is_tally = lower.rsplit(':').next().is_some_and(means_none) && !lower.ends_with(':');
     let discusses = mentions(&lower, "how to|how we|explained| means |troubleshooting:|was fixed|is fixed|recovered");
-    if !is_definite(cause.finding.code) || reports(&lead) || is_quoted_file || is_tally || discusses {
+    // "Timed out" or "is required" counts only as the whole of a terse answer.
+    let is_vague = !is_definite(cause.finding.code) && (!rest.is_empty() || words(&lead).count() > 1);
+    if is_vague || reports(&lead) || is_quoted_file || is_tally || discusses {
         return false;
     }
     if words(&lead).next().is_some_and(|first| is_among(first, "no 0 found if when")) {

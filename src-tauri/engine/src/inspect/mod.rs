@@ -2,6 +2,7 @@
 
 mod entry;
 mod gemini;
+pub mod registry;
 mod sources;
 mod spawns;
 

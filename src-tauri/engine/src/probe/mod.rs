@@ -26,6 +26,7 @@ use std::time::Duration;
 use chrono::Utc;
 use serde_json::Value;
 
+pub(crate) use self::http::fetch_json;
 pub use self::http::{HttpFault, ObstacleKind, Refusal, SignInObstacle, TlsFault};
 pub(crate) use self::mirrored::invalid_mirror;
 use self::record::Recorder;

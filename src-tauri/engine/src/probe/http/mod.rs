@@ -165,3 +165,11 @@ async fn look_closer(net: &Net, breakdown: &mut Breakdown) {
         _ => {}
     }
 }
+
+/// A JSON document, fetched with the proxy and certificate settings of `env`.
+pub(crate) async fn fetch_json(url: Url, accept: &str, env: crate::model::Environment) -> Option<serde_json::Value> {
+    let net = net::Net::new(url.clone(), Default::default(), env, Recorder::new());
+    let headers = net::header_map([("Accept", accept)]).ok()?;
+    let response = net.send(reqwest::Method::GET, &url, headers, Default::default()).await.ok()?;
+    serde_json::from_slice(&body::whole(response.error_for_status().ok()?, 32 << 20).await.ok()?).ok()
+}
