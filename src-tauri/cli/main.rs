@@ -13,7 +13,7 @@ use clap::{Parser, Subcommand};
 use trilight_engine::machine::{Frontend, Machine};
 
 use self::commands::{
-    approve, bundle, check, completions, fix, history, list, schema, set, settings, undo, watch, wrap,
+    approve, bundle, check, completions, explain, fix, history, list, schema, set, settings, undo, watch, wrap,
 };
 use self::context::Context;
 use self::failure::Failure;
@@ -39,6 +39,7 @@ enum Command {
     Set(set::Args),
     Settings(settings::Args),
     Wrap(wrap::Args),
+    Explain(explain::Args),
     Schema,
     Completions(completions::Args),
 }
@@ -57,6 +58,7 @@ impl Command {
             Self::Set(args) => set::run(args, context),
             Self::Settings(args) => settings::run(args, context),
             Self::Wrap(args) => wrap::run(args, context).await,
+            Self::Explain(args) => explain::run(&args, context),
             Self::Schema => schema::run(),
             Self::Completions(args) => completions::run(&args, context),
         }

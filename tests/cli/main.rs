@@ -4,6 +4,8 @@ mod approval;
 mod bundle;
 mod choices;
 mod deep_check;
+#[cfg(unix)]
+mod diagnosis;
 mod guard;
 mod history;
 mod layers;

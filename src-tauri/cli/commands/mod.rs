@@ -4,6 +4,7 @@ pub mod approve;
 pub mod bundle;
 pub mod check;
 pub mod completions;
+pub mod explain;
 pub mod fix;
 pub mod history;
 pub mod list;

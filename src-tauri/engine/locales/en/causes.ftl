@@ -263,3 +263,11 @@ upstream-auth = The service behind the server was reached, but it rejects the cr
 upstream-error = The service behind the server was reached, but it has a fault of its own.
     .remedy = Try again later, and look at the service's status page.
     .explain = The upstream service answered with a server error, such as HTTP 503. The wiring works, and there is probably nothing to mend on this machine. Try again later.
+
+## trilight explain
+
+help-explain = Explain a finding's code, or list the codes
+    .examples = trilight explain inner-program-missing
+help-explain-code = A code from a report
+explain-examples = Output that shows it:
+explain-unknown = There is no code `{ $name }`. `trilight explain` lists them all.

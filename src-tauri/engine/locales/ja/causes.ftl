@@ -263,3 +263,11 @@ upstream-auth = 接続先のサービスには到達しましたが、認証情�
 upstream-error = 接続先のサービスには到達しましたが、サービス側で障害が起きています。
     .remedy = 時間をおいて再試行し、サービスの稼働状況を確認してください。
     .explain = 上流のサービスが HTTP 503 などのサーバーエラーを返しました。経路は正常で、このマシン側で直すべき点はおそらくありません。時間をおいて再試行してください。
+
+## trilight explain
+
+help-explain = 検出コードの説明、またはコードの一覧を表示します
+    .examples = trilight explain inner-program-missing
+help-explain-code = レポートに表示されたコード
+explain-examples = 該当する出力の例:
+explain-unknown = `{ $name }` というコードはありません。一覧は `trilight explain` で表示できます。

@@ -226,6 +226,13 @@ mod tests {
     }
 
     #[test]
+    fn a_runtimes_wording_of_a_missing_program_always_sounds_troubled() {
+        let missing = entries().iter().filter(|entry| entry.code == Code::InnerProgramMissing);
+        let texts = missing.flat_map(|entry| &entry.samples).map(Sample::text);
+        assert_eq!(texts.filter(|text| !crate::diagnose::prose::sounds_troubled(text)).collect::<Vec<_>>(), [""; 0]);
+    }
+
+    #[test]
     fn no_near_miss_matches() {
         let matching = entries().iter().filter(|entry| entry.find(&output::clean(&entry.near_miss)).is_some());
         assert_eq!(matching.map(|entry| entry.near_miss.as_str()).collect::<Vec<_>>(), [""; 0]);

@@ -79,7 +79,7 @@ pub(crate) fn first_impression(case: &Case<'_>) -> (State, Option<RawFinding>) {
 }
 
 /// A note for a launch that fetches its package first. It needs no probe.
-pub fn downloads_on_start(plan: &LaunchPlan) -> Option<RawFinding> {
+pub(crate) fn downloads_on_start(plan: &LaunchPlan) -> Option<RawFinding> {
     let launch = PackageLaunch::of(plan.process()?)
         .filter(|launch| launch.downloads() && !launch.package.starts_with(['.', '/']))?;
     let note = RawFinding::note(Code::DownloadsOnStart).layer(Layer::Launch);

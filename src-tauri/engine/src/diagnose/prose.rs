@@ -12,7 +12,7 @@ use crate::model::Code;
 const TROUBLE: &str = "not |n't |no such|no module|missing|unable|cannot|fail|error|exception|denied|refused|invalid|\
     exceed|exhausted|too many|too low|limit|unauthori|forbidden|unavailable|unreachable|gateway|required|locked|\
     in use|already|please|spawn|enoent|econn|enotfound|etimedout|eai_again|errno|expired|credentials|certificate|\
-    different node|read-only|untrusted|insufficient|127|9009|timed out|nicht|falsch|pas reconnu|no se reconoce|não|non è|не является|명령|コマンド|ません|必要|拒否|不是|无法|未|找不到|拒绝|\u{fffd}";
+    different node|read-only|untrusted|insufficient|which: no|unknown command|no version|no python|executable|127|9009|timed out|nicht|falsch|pas reconnu|no se reconoce|não|non è|не является|명령|コマンド|ません|必要|拒否|不是|无法|未|找不到|拒绝|\u{fffd}";
 /// Words with which a text reports on errors, and does not suffer one.
 const REPORTING: &str = "history log logs issue issues note notes \
     title subject ticket article example examples tip faq guide troubleshooting how why fixed fix fixes resolved \

@@ -14,7 +14,7 @@ use crate::history::Mode;
 use crate::model::{CallChoice, Code, Evidence, LaunchPlan, Layer, RawFinding};
 use crate::probe::{self, Chooser, Milestone, Request};
 use crate::recipes::Introduction;
-use crate::{launch, process};
+use crate::{inspect, launch, process};
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(90);
 
@@ -134,7 +134,7 @@ impl Engine {
         };
         let evidence = self.run_admitted(plan, wait, awaited, &choose, &trying).await;
         let cold = if options.cold { self.run_cold(plan, wait).await } else { None };
-        let staleness = None;
+        let staleness = if options.registry { inspect::registry::staleness(plan).await } else { None };
         Observed { evidence, cold, staleness }
     }
 

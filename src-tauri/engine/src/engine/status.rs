@@ -52,7 +52,10 @@ impl Status {
             Some(verdict) => findings.extend(verdict.findings.iter().cloned()),
             // Faults in an entry that the client never starts harm nobody.
             None if matches!(server.hold, Some(Hold::Disabled | Hold::Shadowed)) => {}
-            None => findings.extend(server.plan.findings.iter().map(|raw| server.redactor.finding(raw))),
+            None => {
+                let download = crate::diagnose::downloads_on_start(&server.plan);
+                findings.extend(server.plan.findings.iter().chain(&download).map(|raw| server.redactor.finding(raw)));
+            }
         }
         findings.extend(server.findings.iter().cloned());
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));

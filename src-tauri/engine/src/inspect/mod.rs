@@ -70,7 +70,7 @@ pub fn gather(machine: &Machine, case: &Case<'_>) -> Facts {
             matches!(cause.code, Code::InnerProgramMissing | Code::WindowsShim) && !cause.params.contains_key("program")
         });
         // A recipe knows better than a search of the source what its server needs.
-        if is_unnamed || (state == State::Unproven && case.traits.recipe.is_none()) {
+        if is_unnamed || (matches!(state, State::Unproven | State::Skipped) && case.traits.recipe.is_none()) {
             facts.find_suspects(machine, process);
         }
         facts.gemini = gemini::settings(machine, case, process);

@@ -18,7 +18,7 @@ const UNREMARKABLE: &str = "open xdg-open start explorer osascript cmd powershel
     tasklist wmic reg where which command type cd echo exit export set source test dir chcp ver kill pkill pgrep ps lsof \
     netstat ss sw_vers sysctl defaults security launchctl systemctl mdfind plutil xcrun xcode-select pbcopy pbpaste clip \
     xclip xsel wl-copy wl-paste notify-send screencapture say afplay sudo sh bash zsh uname ldd getconf icacls attrib \
-    chmod ioreg scutil ipconfig ifconfig ip nvidia-smi brew apt apt-get winget choco pip pip3 python python3 py node npm";
+    chmod ioreg scutil ipconfig ifconfig ip nvidia-smi brew apt apt-get winget choco pip pip3 python python3 py node npm npx script";
 
 /// Each program with the way in which it is looked up.
 pub(super) fn programs(files: &[(Dialect, String)], env: &Environment) -> BTreeMap<String, SpawnStyle> {
