@@ -103,12 +103,20 @@ export class App {
     });
   }
 
+  /** Waits until nothing is being probed or loaded. */
+  async idle() {
+    const busy = () =>
+      /probing|検査中/.test(document.querySelector("header").innerText) ||
+      !!document.querySelector('[data-state="running"]');
+    await until("the window to be idle", async () => !(await this.evaluate(busy)));
+  }
+
   async resize(width, height) {
     await this.desktop.run("xdotool", "windowsize", await this.desktop.window("Trilight"), `${width}`, `${height}`);
     await until("the new size", async () => (await this.evaluate(() => window.innerWidth)) === width);
   }
 
-  /** Checks the view with axe-core and for sideways overflow. With TRILIGHT_SCREENSHOTS set, also saves it there. */
+  /** Checks the view with axe-core, for missing messages and for overflow. With TRILIGHT_SCREENSHOTS set, also saves it there. */
   async audit(name) {
     const folder = process.env.TRILIGHT_SCREENSHOTS;
     if (folder) {
@@ -120,7 +128,10 @@ export class App {
     const faults = await this.evaluate(async () => {
       const { violations } = await window.axe.run({ preload: false });
       const panes = [...document.querySelectorAll("body, header, main, nav, dialog, dialog > *")];
+      const unworded =
+        document.body.innerText.match(/\b(window|desktop|basis|origin)-[a-z.-]+(?=\s|$)|\{\$\w+\}/g) ?? [];
       return [
+        ...unworded.map((id) => `no message: ${id}`),
         ...violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
         ...panes.filter((pane) => pane.scrollWidth > pane.clientWidth + 1).map((pane) => `overflow: ${pane.tagName}`),
       ];

@@ -59,9 +59,9 @@ export class Bus {
   /** The name of the picture in icons/tray that the tray shows. */
   async icon() {
     const properties = "org.freedesktop.DBus.Properties";
-    const [file] = await this.#call("", properties, "Get", "ss", "org.kde.StatusNotifierItem", "IconName");
+    const [{ IconThemePath, IconName }] = await this.#call("", properties, "GetAll", "s", "org.kde.StatusNotifierItem");
     const pixels = (file) => PNG.sync.read(readFileSync(file)).data;
-    const shown = pixels(file.value);
+    const shown = pixels(join(IconThemePath.value, `${IconName.value}.png`));
     const names = readdirSync(ICONS).filter((name) => name.endsWith(".png"));
     return names.find((name) => pixels(join(ICONS, name)).equals(shown))?.replace(".png", "");
   }

@@ -33,6 +33,7 @@ export class Desktop {
       TRILIGHT_HOME: join(self.root, "data"),
       TRILIGHT_SYSTEM_ROOT: join(self.root, "system"),
       TRILIGHT_PAGE: process.env.TRILIGHT_PAGE,
+      GSETTINGS_BACKEND: "memory",
       NO_AT_BRIDGE: "1",
       WEBKIT_DISABLE_COMPOSITING_MODE: "1",
       ...env,
@@ -113,6 +114,11 @@ export class Desktop {
   async close(title) {
     await this.run("wmctrl", "-i", "-c", await this.window(title));
     await until(`"${title}" to close`, async () => !(await this.findWindow(title)));
+  }
+
+  /** Presses the last button of a native dialog. */
+  confirm(title) {
+    return this.answer(title, ["Right", "Right", "Return"]);
   }
 
   /** Types into a native dialog, and presses `keys` until it goes. */

@@ -23,7 +23,7 @@
   }
 </script>
 
-<dialog {@attach modal} {onclose} aria-labelledby={id} class:wide>
+<dialog {@attach modal} {onclose} aria-labelledby={id} class={{ wide }}>
   <h2 {id}>{title}</h2>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
   <div class="body stack" tabindex="0">{@render children()}</div>

@@ -3,7 +3,7 @@
   import type { State } from "../engine/types";
   import { t } from "../words.svelte";
 
-  let { state, of, size = 20 }: { state: State | "running"; of?: string; size?: number } = $props();
+  let { state, of, size = 20 }: { state: State | "running" | "answered"; of?: string; size?: number } = $props();
 
   const label = $derived([of, t(`window-state.${state}`)].filter(Boolean).join(": "));
 </script>
@@ -25,6 +25,9 @@
   {:else if state === "running"}
     <circle cx="10" cy="10" r="8" stroke="var(--line)" />
     <path d="M10 2a8 8 0 0 1 8 8" stroke="var(--accent)" />
+  {:else if state === "answered"}
+    <circle cx="10" cy="10" r="8" stroke="var(--accent)" />
+    <circle cx="10" cy="10" r="3" fill="var(--accent)" />
   {:else}
     <circle cx="10" cy="10" r="9" fill="var(--sunken)" stroke="var(--line)" stroke-width="1" />
     <path d="M7 10h6" stroke="var(--edge)" />

@@ -6,7 +6,7 @@
 
 <div class="place" role="status">
   {#if toast.now}
-    <div class="toast row" class:failed={toast.now.failed}>
+    <div class={["toast row", { failed: toast.now.failed }]}>
       <p class="grow"><Prose text={toast.now.text} /></p>
       <button class="quiet" onclick={() => (toast.now = null)}>{t("window-dismiss")}</button>
     </div>

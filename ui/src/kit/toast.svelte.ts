@@ -11,12 +11,14 @@ export function tell(text: string): void {
   timer = setTimeout(() => (toast.now = null), SHOWN_MS);
 }
 
-/** Runs an action. Its failure is shown until the user dismisses it. */
-export async function attempt(action: () => unknown): Promise<void> {
+/** Runs an action, and says whether it worked. Its failure is shown until the user dismisses it. */
+export async function attempt(action: () => unknown): Promise<boolean> {
   try {
     await action();
+    return true;
   } catch (error) {
     clearTimeout(timer);
     toast.now = { text: String(error), failed: true };
+    return false;
   }
 }

@@ -12,9 +12,9 @@ use super::{Chart, ChartPoint};
 use crate::i18n::Language;
 use crate::model::{ClientId, Layer, Limit, LimitSource, State};
 
-const SIZE: (u32, u32) = (720, 236);
+const HEIGHT: u32 = 236;
 const LEFT: i32 = 56;
-const RIGHT: i32 = 708;
+const RIGHT_MARGIN: i32 = 12;
 const TOP: i32 = 20;
 const BOTTOM: i32 = 164;
 const STRIP_TOP: i32 = 176;
@@ -33,16 +33,16 @@ const UNPROVEN: RGBColor = RGBColor(0x9A, 0xA1, 0xAD);
 
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-pub(super) fn chart(series: &Series, client: ClientId, limit: &Limit, language: Language) -> Chart {
+pub(super) fn chart(series: &Series, client: ClientId, limit: &Limit, language: Language, width: u32) -> Chart {
     let mut svg = String::new();
     let points = {
-        let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
-        let canvas = Canvas { area, series, language, axis: axis(series, limit) };
+        let area = SVGBackend::with_string(&mut svg, (width, HEIGHT)).into_drawing_area();
+        let canvas = Canvas { area, series, language, axis: axis(series, limit), right: width as i32 - RIGHT_MARGIN };
         // Drawing into a string cannot fail.
         canvas.draw(client, limit).ok();
         series.samples.iter().map(|sample| canvas.point(sample)).collect()
     };
-    Chart { svg, width: SIZE.0, height: SIZE.1, points }
+    Chart { svg, width, height: HEIGHT, points }
 }
 
 /// From the power of ten under the fastest time to somewhat over the slowest, or the limit.
@@ -65,6 +65,7 @@ struct Canvas<'a> {
     series: &'a Series,
     language: Language,
     axis: LogCoord<f64>,
+    right: i32,
 }
 
 impl Canvas<'_> {
@@ -78,7 +79,7 @@ impl Canvas<'_> {
         if self.series.samples.is_empty() {
             self.label(
                 &self.language.text("chart-empty"),
-                ((LEFT + RIGHT) / 2, (TOP + BOTTOM) / 2),
+                ((LEFT + self.right) / 2, (TOP + BOTTOM) / 2),
                 HPos::Center,
                 TEXT,
             )?;
@@ -89,7 +90,7 @@ impl Canvas<'_> {
     fn x(&self, at: DateTime<Utc>) -> i32 {
         let Series { from, to, .. } = *self.series;
         let share = (at - from).as_seconds_f64() / (to - from).as_seconds_f64();
-        LEFT + 4 + (share * f64::from(RIGHT - LEFT - 8)) as i32
+        LEFT + 4 + (share * f64::from(self.right - LEFT - 8)) as i32
     }
 
     fn y(&self, ms: u32) -> i32 {
@@ -116,7 +117,7 @@ impl Canvas<'_> {
 
     /// A label beside `x`, on the side that has room.
     fn label_beside(&self, text: &str, (x, y): (i32, i32), colour: RGBColor) -> Drawn {
-        if x > (LEFT + RIGHT) / 2 {
+        if x > (LEFT + self.right) / 2 {
             self.label(text, (x - 8, y), HPos::Right, colour)
         } else {
             self.label(text, (x + 8, y), HPos::Left, colour)
@@ -129,11 +130,11 @@ impl Canvas<'_> {
             (0..9).map(|power| 10_u32.pow(power)).filter(|ms| (range.start * 0.99..range.end).contains(&f64::from(*ms)))
         {
             let y = self.y(ms);
-            self.area.draw(&PathElement::new([(LEFT, y), (RIGHT, y)], GRID))?;
+            self.area.draw(&PathElement::new([(LEFT, y), (self.right, y)], GRID))?;
             self.label(&self.language.duration(ms), (LEFT - 6, y), HPos::Right, TEXT)?;
         }
         for (at, text) in time_ticks(self.series.from, self.series.to) {
-            let x = self.x(at).clamp(LEFT, RIGHT - 8);
+            let x = self.x(at).clamp(LEFT, self.right - 8);
             self.label(&text, (x, TIME_LABELS_TOP + 6), HPos::Center, TEXT)?;
         }
         Ok(())
@@ -142,10 +143,10 @@ impl Canvas<'_> {
     /// Each stretch has the limit that held at the time, and the last one today's.
     fn limit(&self, client: ClientId, limit: &Limit) -> Drawn {
         let mut steps: Vec<_> = self.series.samples.iter().map(|sample| (self.x(sample.at), sample.limit_ms)).collect();
-        steps.push((RIGHT - 4, limit.ms));
+        steps.push((self.right - 4, limit.ms));
         steps.dedup_by_key(|(_, ms)| *ms);
         steps[0].0 = LEFT;
-        steps.push((RIGHT, None));
+        steps.push((self.right, None));
         for &[(left, ms), (right, _)] in steps.array_windows() {
             let Some(ms) = ms else { continue };
             self.area.draw(&Rectangle::new(
@@ -166,7 +167,7 @@ impl Canvas<'_> {
             .format(id, &[("client", &client.title()), ("limit", &self.language.duration(ms)), ("setting", &setting)]);
         // A limit near the top is labelled above the row of failure marks.
         let y = if self.y(ms) < TOP + 24 { TOP - 10 } else { self.y(ms) - 10 };
-        self.label(&text, (RIGHT, y), HPos::Right, FAIL)
+        self.label(&text, (self.right, y), HPos::Right, FAIL)
     }
 
     fn changes(&self) -> Drawn {
@@ -204,8 +205,8 @@ impl Canvas<'_> {
     }
 
     fn strips(&self) -> Drawn {
-        let edge = |cell: i32| LEFT + cell * (RIGHT - LEFT + 2) / STRIP_CELLS;
-        let cell_of = |sample: &Sample| (self.x(sample.at) - LEFT) * STRIP_CELLS / (RIGHT - LEFT + 2);
+        let edge = |cell: i32| LEFT + cell * (self.right - LEFT + 2) / STRIP_CELLS;
+        let cell_of = |sample: &Sample| (self.x(sample.at) - LEFT) * STRIP_CELLS / (self.right - LEFT + 2);
         for (row, layer) in (0..).zip(Layer::ALL) {
             let top = STRIP_TOP + row * STRIP_PITCH;
             self.label(&(row + 1).to_string(), (LEFT - 6, top + 5), HPos::Right, TEXT)?;

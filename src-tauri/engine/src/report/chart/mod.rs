@@ -13,6 +13,8 @@ use crate::history::StoreError;
 use crate::i18n::Language;
 use crate::model::{Layers, State};
 
+const USUAL_WIDTH: u32 = 720;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Span {
@@ -63,6 +65,17 @@ pub struct ChartPoint {
 
 impl Chart {
     pub fn of(engine: &Engine, server: &Server, span: Span, language: Language) -> Result<Self, StoreError> {
+        Self::at_width(engine, server, span, language, USUAL_WIDTH)
+    }
+
+    /// Drawn to fit, so that its text stays legible in a narrow window.
+    pub fn at_width(
+        engine: &Engine,
+        server: &Server,
+        span: Span,
+        language: Language,
+        width: u32,
+    ) -> Result<Self, StoreError> {
         let now = Utc::now();
         let from = span.length().map(|length| now - length);
         let probes = engine.store.probes(&server.id, from.unwrap_or_default())?;
@@ -70,7 +83,7 @@ impl Chart {
         let mut series = Series::new(&days, &probes, from, now, engine.settings().probe_interval());
         let changes = engine.store.revisions(&server.id)?.into_iter().skip(1).map(|revision| revision.at);
         series.changes = changes.filter(|at| (series.from..=series.to).contains(at)).collect();
-        Ok(draw::chart(&series, server.plan.client, &server.plan.limit, language))
+        Ok(draw::chart(&series, server.plan.client, &server.plan.limit, language, width.clamp(360, 4000)))
     }
 }
 
@@ -96,7 +109,7 @@ mod tests {
 
     fn drawn(probes: &[Recorded], ms: Option<u32>) -> Chart {
         let limit = Limit { ms, source: LimitSource::ClientDefault };
-        draw::chart(&series(probes), ClientId::Codex, &limit, Language::English)
+        draw::chart(&series(probes), ClientId::Codex, &limit, Language::English, USUAL_WIDTH)
     }
 
     #[test]

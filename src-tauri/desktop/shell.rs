@@ -1,0 +1,75 @@
+//! What the window's commands and the tray share.
+
+use std::sync::Arc;
+
+use tauri::async_runtime::{Mutex, spawn_blocking};
+use tokio::sync::watch;
+use trilight_engine::bundle::Bundle;
+use trilight_engine::engine::{Engine, Server};
+use trilight_engine::history::{Settings, StoreError};
+use trilight_engine::model::Query;
+use trilight_engine::monitor::Monitor;
+use trilight_engine::repair::Repairer;
+use trilight_engine::report::Dashboard;
+
+use crate::failure::Failure;
+
+pub struct Shell {
+    pub monitor: Monitor,
+    pub engine: Arc<Engine>,
+    pub repairer: Arc<Repairer>,
+    pub demo: bool,
+    /// What the tray and the window show. `None` until the files have first been read.
+    pub dashboard: watch::Sender<Option<Dashboard>>,
+    /// The server that the user chose in the tray, until the window has shown it.
+    pub wanted: Mutex<Option<String>>,
+    /// The bundle that the user has seen, which is the only one that can be saved.
+    pub previewed: Mutex<Option<Bundle>>,
+}
+
+impl Shell {
+    pub fn new(monitor: Monitor, demo: bool) -> Self {
+        let engine = monitor.engine().clone();
+        Self {
+            repairer: Arc::new(Repairer::new(engine.clone(), Query::default())),
+            dashboard: watch::Sender::new(None),
+            wanted: Mutex::default(),
+            previewed: Mutex::default(),
+            monitor,
+            engine,
+            demo,
+        }
+    }
+
+    pub fn server(&self, id: &str) -> Result<Arc<Server>, Failure> {
+        self.monitor.survey().by_id(id).cloned().ok_or(Failure::Gone)
+    }
+
+    /// Nothing is launched before the user has seen what would be.
+    pub fn require_consent(&self) -> Result<(), Failure> {
+        if self.engine.settings().consented { Ok(()) } else { Err(Failure::NoConsent) }
+    }
+
+    /// Runs `work` off the async threads, where it would add to the handshake times being measured.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Engine) -> T + Send + 'static,
+    ) -> Result<T, Failure> {
+        let engine = self.engine.clone();
+        Ok(spawn_blocking(move || work(&engine)).await?)
+    }
+
+    /// The same for a change, which the monitor then acts on.
+    pub async fn write(
+        &self,
+        work: impl FnOnce(&Engine) -> Result<(), StoreError> + Send + 'static,
+    ) -> Result<(), Failure> {
+        self.read(work).await??;
+        self.monitor.refresh().await;
+        Ok(())
+    }
+
+    pub async fn change_settings(&self, change: impl FnMut(&mut Settings) + Send + 'static) -> Result<(), Failure> {
+        self.write(|engine| engine.store.update_settings(change).map(drop)).await
+    }
+}

@@ -1,0 +1,122 @@
+// Every view passes axe-core and fits, in both themes, in both languages and in the smallest window.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { FluentBundle, FluentResource } from "@fluent/bundle";
+import { Key } from "selenium-webdriver";
+import { App, monitoring, PROGRAM, scratchDesktop, tool } from "./kit/index.js";
+
+const SAMPLE_FLAG = "--sample-server";
+const TABS = ["tools", "evidence", "launch", "changes", "checklist", "schedule", "timing"];
+
+function wordsIn(language) {
+  const bundle = new FluentBundle(language);
+  const file = join(import.meta.dirname, `../../src-tauri/engine/locales/${language}/window.ftl`);
+  bundle.addResource(new FluentResource(readFileSync(file, "utf8")));
+  return (id, attribute) => {
+    const message = bundle.getMessage(`window-${id}`);
+    return bundle.formatPattern(attribute ? message.attributes[attribute] : message.value);
+  };
+}
+
+/** A server in each state, over three clients, and a file that its client rejects. */
+function furnish(desktop) {
+  const notes = desktop.scripted("notes");
+  const query = {
+    type: "object",
+    properties: { account: { type: "string", description: "Whose" } },
+    required: ["account"],
+  };
+  const mcpServers = {
+    notes,
+    gemini: { ...desktop.scripted("gemini", { answer: { run: "inner-cli" } }), env: { API_KEY: "k".repeat(39) } },
+    search: desktop.scripted("search", { answer: { text: "429 Too Many Requests", isError: true } }),
+    billing: desktop.scripted("billing", { tools: [tool("find_invoices", { inputSchema: query })] }),
+    github: { command: "github-server", args: notes.args },
+    [`a-very-long-name-${"that-goes-on-".repeat(8)}`]: desktop.scripted("long"),
+  };
+  desktop.write(".local/bin/github-server", `#!/bin/sh\nexec '${notes.command}' "$@"\n`, 0o755);
+  desktop.write(".claude.json", { mcpServers });
+  desktop.write(".cursor/mcp.json", { mcpServers: { notes } });
+  desktop.write(".config/Claude/claude_desktop_config.json", '{\n  "mcpServers": {},\n}\n');
+}
+
+for (const [theme, language, width, height] of [
+  ["light", "en", 1180, 760],
+  ["dark", "en", 800, 560],
+  ["light", "ja", 800, 560],
+  ["dark", "ja", 1180, 760],
+]) {
+  test(`every view: ${theme}, ${language}, ${width} by ${height}`, async (t) => {
+    const desktop = await scratchDesktop(t, { env: { GTK_THEME: `Adwaita:${theme}`, TRILIGHT_LANG: language } });
+    furnish(desktop);
+    const [app, say] = [await App.open(desktop), wordsIn(language)];
+    const audit = async (view) => {
+      await app.idle();
+      await app.audit(`${theme}-${language}-${view}`);
+    };
+    const dialog = async (name, ready) => {
+      await app.click(say(name));
+      await ready();
+      await audit(name);
+      await app.click(say("close"));
+    };
+    await app.resize(width, height);
+    assert.equal(await app.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches), theme === "dark");
+
+    await app.find("button", say("start"));
+    await audit("welcome");
+    await app.click(say("start"));
+    await app.lights("gemini", "pass", "pass", "fail");
+    await app.lights("billing", "pass", "pass", "unproven");
+    await app.lights("notes", "pass", "pass", "pass");
+    await app.select("gemini");
+    await app.find('[role="slider"]');
+    await audit("dashboard");
+    for (const tab of TABS) {
+      await app.click(say("tab", tab), '[role="tab"]');
+      await audit(tab);
+    }
+    await app.select("a-very-long-name");
+    await audit("long-name");
+    await app.select("notes");
+    await audit("two-clients");
+    await app.select("github");
+    await dialog("review-fix", () => app.find("button", say("apply")));
+    await app.select("billing");
+    await dialog("choose-call", () => app.pick(say("tool"), "find_invoices"));
+    await dialog("export-bundle", () => app.find("textarea"));
+    await dialog("settings", () => app.find("input", "Cursor"));
+    await app.click("1", "nav button");
+    await audit("faulty-file");
+  });
+}
+
+test("200 servers can be filtered, grouped and walked with the keyboard", async (t) => {
+  const desktop = await scratchDesktop(t);
+  const names = Array.from({ length: 200 }, (_, index) => `server-${String(index).padStart(3, "0")}`);
+  const entry = (name, index) => ({ command: index % 40 ? PROGRAM : "absent", args: [SAMPLE_FLAG, "notes", name] });
+  const app = await monitoring(desktop, Object.fromEntries(names.map((name, index) => [name, entry(name, index)])));
+  await app.click("Probe all");
+  await app.sees(/5 servers broken\s+195 proven/, "header");
+  await app.idle();
+  await app.audit("many");
+
+  const list = await app.find('[role="listbox"]');
+  await list.sendKeys(Key.ARROW_DOWN);
+  await app.sees("server-040", "main h2");
+  await list.sendKeys(Key.END);
+  await app.sees("server-199", "main h2");
+  await list.sendKeys("/");
+  await app.driver.switchTo().activeElement().sendKeys("12 broken", Key.ENTER);
+  await app.sees("server-120", "main h2");
+  assert.equal((await app.texts('[role="option"]')).length, 1);
+  await app.pick("Group by", "client");
+  await app.find('[role="group"]', "Claude Code");
+  await app.type("Filter", "zzz");
+  await app.sees("No server matches");
+
+  await (await app.find('[role="slider"]')).sendKeys(Key.HOME);
+  await app.sees(/No handshake\s+Limit 30 s/, "main");
+});

@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Key } from "selenium-webdriver";
+import { App, monitoring, scratchDesktop, until } from "./kit/index.js";
+
+const replacing = (text) => [Key.chord(Key.CONTROL, "a"), text, Key.TAB];
+
+test("with no servers it says where it looked, and a file can be added", async (t) => {
+  const desktop = await scratchDesktop(t);
+  const file = desktop.write("elsewhere/servers.json", { mcpServers: { extra: desktop.scripted("extra") } });
+  const app = await App.open(desktop);
+  await app.sees(/No MCP servers found[^]*~\/\.claude\.json/);
+  await app.audit("no-servers");
+  await app.click("Add a file");
+  await desktop.answer("Add a config file", ["Return"], file);
+  await app.sees("Found 1 server.");
+  await app.click("Settings");
+  await app.click("Remove");
+  await app.sees("No MCP servers found");
+});
+
+test("settings take effect and outlast a restart", async (t) => {
+  const desktop = await scratchDesktop(t);
+  desktop.write(".cursor/mcp.json", { mcpServers: { notes: desktop.scripted("notes") } });
+  let app = await monitoring(desktop, {});
+  await app.lights("notes", "pass", "pass", "pass");
+
+  await app.click("Settings");
+  await app.type("Launch and list tools every", ...replacing("45"));
+  await app.type("Cursor", ...replacing("7"));
+  await app.sees("Cursor gives up at 7 s (your setting)", "main");
+
+  const autostart = () => readdirSync(join(desktop.home, ".config/autostart"));
+  await app.click("Start in the tray at login");
+  const entry = await until("the autostart entry", () => autostart()[0]);
+  assert.match(desktop.read(`.config/autostart/${entry}`), /Exec=.*trilight-desktop.* --hidden/);
+  await app.click("Start in the tray at login");
+  await until("the autostart entry to go", () => autostart().length === 0);
+
+  await app.pick("Language", "ja");
+  await app.sees("1 件すべて正常", "h1");
+  await desktop.bus.choose(/^終了$/);
+  await until("the window to go", async () => !(await desktop.findWindow("Trilight")));
+
+  app = await App.open(desktop);
+  await app.lights("notes", "pass", "pass", "pass");
+  await app.click("設定");
+  assert.equal(await (await app.find("input", "起動とツール一覧の検査間隔")).getAttribute("value"), "45");
+});

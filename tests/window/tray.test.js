@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { App, monitoring, PROGRAM, scratchDesktop, until } from "./kit/index.js";
+
+const BROKEN = { stderr: "Error: <b>boom</b>\n", exitCode: 1 };
+
+/** The exit code of a process, once it has ended. */
+async function exitCode(child) {
+  await until("the program to end", () => child.exitCode !== null || child.signalCode !== null);
+  return child.exitCode;
+}
+
+test("one notification for a failure and one for the recovery", async (t) => {
+  const desktop = await scratchDesktop(t);
+  const { notifications } = desktop.bus;
+  const name = "<i>R&D</i>";
+  const entry = desktop.scripted("rd", BROKEN);
+  const app = await monitoring(desktop, { [name]: entry });
+
+  await until("a notification", () => notifications.length > 0);
+  assert.match(notifications[0].title + notifications[0].body, /R&(amp;)?D/);
+  assert.doesNotMatch(notifications[0].body, /[<`]/);
+  await desktop.bus.item(/^<i>R&D<\/i>: not starting since/);
+
+  desktop.write(".claude.json", { mcpServers: { [name]: desktop.scripted("mended") } });
+  await app.lights(name, "pass", "pass", "pass");
+  await until("the recovery's notification", () => notifications.length > 1);
+  assert.equal(notifications.length, 2);
+
+  await desktop.bus.choose(/^Pause monitoring/);
+  await app.sees("Monitoring is paused");
+  await until("the idle icon", async () => (await desktop.bus.icon()) === "idle");
+  await app.click("Resume");
+  await desktop.bus.choose(/^Snooze/);
+  await desktop.bus.item(/^End the snooze/);
+});
+
+test("a problem in the tray's menu opens its cause", async (t) => {
+  const desktop = await scratchDesktop(t);
+  const app = await monitoring(desktop, {
+    first: desktop.scripted("first", BROKEN),
+    second: desktop.scripted("second", BROKEN),
+  });
+  await app.select("first");
+  await desktop.bus.choose(/^second: not starting/);
+  await app.sees(/^second$/, "main h2");
+});
+
+test("closing the window releases the web view and leaves the tray", async (t) => {
+  const desktop = await scratchDesktop(t);
+  const program = desktop.spawn(PROGRAM);
+  const hasWebView = async () =>
+    /WebKitWebProces/.test(await desktop.run("ps", "-o", "comm=", "--sid", `${program.pid}`));
+  const size = async () =>
+    (await desktop.run("xdotool", "getwindowgeometry", await desktop.window("Trilight"))).match(/\d+x\d+/)[0];
+  await until("the web view", hasWebView);
+  await desktop.run("xdotool", "windowsize", "--sync", await desktop.window("Trilight"), "900", "640");
+  await until("the new size", async () => (await size()) === "900x640");
+
+  await desktop.close("Trilight");
+  await until("the web view to go", async () => !(await hasWebView()));
+  await desktop.bus.choose(/^Open/);
+  await until("the size that it had", async () => (await size()) === "900x640");
+
+  await desktop.close("Trilight");
+  assert.equal(await exitCode(desktop.spawn(PROGRAM)), 0, "a second copy hands over to the first");
+  await desktop.window("Trilight");
+
+  await desktop.bus.choose(/^Quit/);
+  assert.equal(await exitCode(program), 0);
+});
+
+test("--hidden starts in the tray", async (t) => {
+  const desktop = await scratchDesktop(t);
+  desktop.spawn(PROGRAM, ["--hidden"]);
+  await desktop.bus.item(/^Open/);
+  assert.equal(await desktop.findWindow("Trilight"), undefined);
+});
+
+test("with no tray, even --hidden shows the window, and closing it quits", async (t) => {
+  const desktop = await scratchDesktop(t, { tray: false });
+  const program = desktop.spawn(PROGRAM, ["--hidden"]);
+  await desktop.close("Trilight");
+  assert.equal(await exitCode(program), 0);
+});
+
+test("with no display, it says what to use instead", async (t) => {
+  const desktop = await scratchDesktop(t);
+  const program = desktop.spawn(PROGRAM, [], { env: { DISPLAY: "" }, stdio: ["ignore", "ignore", "pipe"] });
+  assert.match((await program.stderr.toArray()).join(""), /no display.*trilight check/);
+  assert.equal(await exitCode(program), 2);
+});
+
+test("the demo probes its samples and leaves the user's own files alone", async (t) => {
+  const desktop = await scratchDesktop(t);
+  desktop.write(".claude.json", { mcpServers: { mine: desktop.scripted("mine") } });
+  const app = await App.open(desktop, ["--demo"]);
+  await app.lights("notes", "pass", "pass", "pass");
+  await app.lights("pdf-tools", "pass", "pass", "fail");
+  await app.lights("orders", "fail", "skipped", "skipped");
+  await app.lights("deploy", "pass", "pass", "unproven");
+  assert.doesNotMatch((await app.texts("nav")).join(), /mine/);
+  assert.deepEqual(desktop.events("mine", "start"), []);
+  assert.ok(!existsSync(join(desktop.root, "data")));
+
+  const scratch = () => readdirSync(desktop.root).filter((name) => name.startsWith("trilight-demo-"));
+  assert.equal(scratch().length, 1);
+  await desktop.bus.choose(/^Quit/);
+  await until("the scratch folder to go", () => scratch().length === 0);
+});

@@ -1,0 +1,58 @@
+<script lang="ts">
+  import { t } from "../words.svelte";
+  import { shown, valueOf, type Field } from "./fields";
+
+  let { field, text = $bindable("") }: { field: Field; text?: string } = $props();
+  const id = $props.id();
+
+  const fault = $derived(
+    text !== "" && valueOf(field, text) === undefined ? t(`window-field-needs.${field.kind}`) : "",
+  );
+  const common = $derived({
+    id,
+    required: field.required,
+    "aria-describedby": `${id}-help`,
+    "aria-invalid": fault !== "",
+  });
+
+  function validity(input: HTMLInputElement | HTMLTextAreaElement): void {
+    input.setCustomValidity(fault);
+  }
+</script>
+
+<div class="field">
+  <label for={id}>
+    <code>{field.name}</code>
+    {#if field.required}<span class="muted small">{t("window-field-required")}</span>{/if}
+  </label>
+  {#if field.kind === "choice"}
+    <select {...common} bind:value={text}>
+      <option value="">{field.example}</option>
+      {#each field.choices as choice, index (index)}
+        <option value={JSON.stringify(choice)}>{shown(choice)}</option>
+      {/each}
+    </select>
+  {:else if field.kind === "json"}
+    <textarea {...common} {@attach validity} bind:value={text} placeholder={field.example || "JSON"} spellcheck="false"
+    ></textarea>
+  {:else}
+    <input {...common} {@attach validity} bind:value={text} placeholder={field.example} spellcheck="false" />
+  {/if}
+  <p id="{id}-help" class={["small", { muted: !fault, fault }]}>{fault || field.description}</p>
+</div>
+
+<style>
+  .field {
+    display: grid;
+    gap: 3px;
+  }
+
+  textarea {
+    font-family: var(--mono);
+    resize: vertical;
+  }
+
+  .fault {
+    color: var(--fail);
+  }
+</style>

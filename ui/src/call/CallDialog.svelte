@@ -1,0 +1,85 @@
+<!-- Choosing the third light's call: pick, try, save. -->
+<script lang="ts">
+  import { untrack } from "svelte";
+  import { close } from "../dialogs/open.svelte";
+  import * as engine from "../engine/commands";
+  import type { ServerDetail, Trial } from "../engine/types";
+  import Action from "../kit/Action.svelte";
+  import Dialog from "../kit/Dialog.svelte";
+  import Finding from "../kit/Finding.svelte";
+  import Marked from "../kit/Marked.svelte";
+  import Pending from "../kit/Pending.svelte";
+  import { tell } from "../kit/toast.svelte";
+  import { t } from "../words.svelte";
+  import { draftOf, stepOf, type Draft } from "./draft";
+  import StepForm from "./StepForm.svelte";
+
+  const MOST_STEPS = 5;
+
+  let { detail, name, tool }: { detail: ServerDetail; name: string; tool?: string } = $props();
+  const tools = $derived(detail.details.tools);
+
+  let drafts: Draft[] = $state(
+    untrack(() =>
+      tool === undefined && detail.saved_steps.length > 0
+        ? detail.saved_steps.map((step) => draftOf(tools, step.tool, step))
+        : [draftOf(tools, tool ?? "")],
+    ),
+  );
+  let form: HTMLFormElement | undefined = $state();
+  let trial: Trial | "running" | null = $state.raw(null);
+
+  async function run(): Promise<void> {
+    if (!form?.reportValidity()) return;
+    trial = "running";
+    try {
+      trial = await engine.tryCheck(detail.id, drafts.map(stepOf));
+    } catch (error) {
+      trial = null;
+      throw error;
+    }
+  }
+
+  async function save(): Promise<void> {
+    if (!form?.reportValidity() || !(await engine.saveCheck(detail.id, drafts.map(stepOf)))) return;
+    close();
+    tell(t("window-check-saved"));
+    await engine.probe(detail.id, "now");
+  }
+</script>
+
+<Dialog title={t("window-call-title", { name })} onclose={close}>
+  <p class="muted">{t("window-call-advice")}</p>
+  <form class="stack" bind:this={form} oninput={() => (trial = null)} onsubmit={(event) => event.preventDefault()}>
+    {#each drafts as draft, index (draft)}
+      <div class={["stack", { card: drafts.length > 1 }]}>
+        {#if drafts.length > 1}
+          <div class="row">
+            <h3 class="grow">
+              {t(index === drafts.length - 1 ? "window-step.last" : "window-step", { n: index + 1 })}
+            </h3>
+            <button type="button" class="quiet" onclick={() => drafts.splice(index, 1)}>{t("window-remove")}</button>
+          </div>
+        {/if}
+        <StepForm {tools} bind:draft={() => draft, (next) => Object.assign(draft, next)} />
+      </div>
+    {/each}
+  </form>
+  {#if drafts.length < MOST_STEPS}
+    <p><button class="quiet" onclick={() => drafts.push(draftOf(tools, ""))}>{t("window-add-step")}</button></p>
+  {/if}
+  {#if trial === "running"}
+    <Pending text={t("window-probing")} />
+  {:else if trial}
+    <div class="card stack" role="status" {@attach (result) => result.scrollIntoView({ block: "nearest" })}>
+      <ul><Marked state={trial.state} title={trial.caption} /></ul>
+      {#each trial.findings as finding, index (index)}<Finding {finding} />{/each}
+      {#each trial.answers as answer, index (index)}<pre>{answer}</pre>{/each}
+    </div>
+  {/if}
+
+  {#snippet actions()}
+    <Action {run}>{t("window-try")}</Action>
+    <Action class="primary" run={save}>{t("window-save-check")}</Action>
+  {/snippet}
+</Dialog>

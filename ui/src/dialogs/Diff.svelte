@@ -1,0 +1,32 @@
+<script lang="ts">
+  import type { DiffLine } from "../engine/types";
+
+  let { lines }: { lines: DiffLine[] } = $props();
+</script>
+
+<div class="diff">
+  {#each lines as { kind, text }, index (index)}
+    {#if kind === "removed"}
+      <del>{`− ${text}`}</del>
+    {:else if kind === "added"}
+      <ins>{`+ ${text}`}</ins>
+    {:else}
+      <p class="muted">{`  ${kind === "gap" ? "⋯" : text}`}</p>
+    {/if}
+  {/each}
+</div>
+
+<style>
+  .diff {
+    padding: 6px 0;
+    border: 1px solid var(--line);
+    border-radius: 6px;
+    font: 12.5px/1.55 var(--mono);
+  }
+
+  .diff > * {
+    padding: 0 8px;
+    white-space: pre-wrap;
+    word-break: break-all;
+  }
+</style>

@@ -1,0 +1,97 @@
+<!-- The diff first; then, on a yes, what was tried, written and read back. -->
+<script lang="ts">
+  import * as engine from "../engine/commands";
+  import type { Applied, Proposal, Subject } from "../engine/types";
+  import Action from "../kit/Action.svelte";
+  import { copy } from "../kit/clipboard";
+  import Dialog from "../kit/Dialog.svelte";
+  import Finding from "../kit/Finding.svelte";
+  import Marked from "../kit/Marked.svelte";
+  import Pending from "../kit/Pending.svelte";
+  import Prose from "../kit/Prose.svelte";
+  import { t } from "../words.svelte";
+  import Diff from "./Diff.svelte";
+  import { close } from "./open.svelte";
+
+  let { subject }: { subject: Subject } = $props();
+
+  let proposals = $derived(engine.proposeRepairs(subject));
+  let outcome: Applied | undefined = $state.raw();
+  let applying = $state(false);
+  let undoable: Proposal | undefined = $state.raw();
+
+  async function apply(proposal: Proposal): Promise<void> {
+    applying = true;
+    outcome = await engine.applyRepair(proposal.id).finally(() => (applying = false));
+    undoable = outcome.done ? proposal : undefined;
+    proposals = engine.proposeRepairs(subject);
+  }
+
+  async function undo(): Promise<void> {
+    outcome = await engine.undoRepair(undoable?.server ?? null);
+    undoable = undefined;
+    proposals = engine.proposeRepairs(subject);
+  }
+</script>
+
+<Dialog title={t("window-repair-title")} onclose={close} wide>
+  {#if applying}
+    <Pending text={t("window-applying")} />
+  {:else}
+    {#if outcome}
+      <div class="stack" role="status">
+        <ul><Marked state={outcome.done ? "pass" : "warn"} title={outcome.message} detail={outcome.timing} /></ul>
+        {#each outcome.findings as finding, index (index)}<Finding {finding} />{/each}
+        {#if outcome.read_back.length > 0}
+          <h3>{t("window-read-back")}</h3>
+          <dl class="facts">
+            {#each outcome.read_back as { label, value }, index (index)}
+              <dt>{label}</dt>
+              <dd><code>{value}</code></dd>
+            {/each}
+          </dl>
+        {/if}
+        {#if outcome.restart}<p><strong><Prose text={outcome.restart} /></strong></p>{/if}
+      </div>
+    {/if}
+    {#await proposals}
+      {#if !outcome}<Pending text={t("window-proposing")} />{/if}
+    {:then proposals}
+      {#each proposals as proposal (proposal.id)}
+        <section class="card stack">
+          <h3><Prose text={proposal.title} /></h3>
+          <p><Prose text={proposal.reason} /></p>
+          <p class="small"><code>{proposal.file}</code></p>
+          {#if proposal.diff.length > 0}<Diff lines={proposal.diff} />{/if}
+          {#if proposal.cautions.length > 0}
+            <ul class="stack">
+              {#each proposal.cautions as title, index (index)}<Marked state="warn" {title} />{/each}
+            </ul>
+          {/if}
+          {#if proposal.snippet}<pre>{proposal.snippet}</pre>{/if}
+          <div class="row">
+            <p class="grow muted small"><Prose text={proposal.obstacle ?? t("window-repair-promise")} /></p>
+            {#if proposal.snippet}<Action run={() => copy(proposal.snippet ?? "")}>{t("window-copy")}</Action>{/if}
+            {#if !proposal.obstacle}<Action class="primary" run={() => apply(proposal)}>
+                {t("window-apply")}
+              </Action>{/if}
+          </div>
+        </section>
+      {:else}
+        {#if !outcome}<p>{t("window-no-repair")}</p>{/if}
+      {/each}
+    {:catch error}
+      <Pending {error} />
+    {/await}
+  {/if}
+
+  {#snippet actions()}
+    {#if undoable && !applying}<Action run={undo}>{t("window-undo")}</Action>{/if}
+  {/snippet}
+</Dialog>
+
+<style>
+  dl {
+    grid-template-columns: fit-content(35%) minmax(0, 1fr);
+  }
+</style>

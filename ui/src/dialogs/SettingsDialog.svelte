@@ -1,0 +1,117 @@
+<!-- Every choice is saved as it is made. -->
+<script lang="ts">
+  import * as engine from "../engine/commands";
+  import { live } from "../engine/live.svelte";
+  import type { Language, Overview } from "../engine/types";
+  import Action from "../kit/Action.svelte";
+  import Dialog from "../kit/Dialog.svelte";
+  import NumberField from "../kit/NumberField.svelte";
+  import { attempt } from "../kit/toast.svelte";
+  import Toggle from "../kit/Toggle.svelte";
+  import { dateTime, t } from "../words.svelte";
+  import { close } from "./open.svelte";
+  import Sources from "./Sources.svelte";
+
+  const LANGUAGES: Record<Language, string> = { en: "English", ja: "日本語" };
+  const WEEK_IN_MINUTES = 7 * 24 * 60;
+
+  let { overview }: { overview: Overview } = $props();
+
+  const change = engine.changeSettings;
+  const page = live(engine.settingsPage);
+  const settings = $derived(overview.dashboard.settings);
+  const seconds = (ms?: number | null): number | null => (ms ? Math.round(ms / 1000) : null);
+</script>
+
+<Dialog title={t("window-settings")} onclose={close}>
+  <section class="stack">
+    <h3>{t("window-section.general")}</h3>
+    <label class="setting">
+      {t("window-language")}
+      <select
+        value={settings.language ?? ""}
+        onchange={({ currentTarget }) => attempt(() => change({ language: (currentTarget.value as Language) || null }))}
+      >
+        <option value="">{t("window-language.system")}</option>
+        {#each Object.entries(LANGUAGES) as [code, name] (code)}<option value={code} lang={code}>{name}</option>{/each}
+      </select>
+    </label>
+    {#if !overview.demo}
+      <Toggle checked={page.value?.starts_at_login ?? false} save={engine.startAtLogin}>{t("window-at-login")}</Toggle>
+    {/if}
+    <div class="row">
+      <div class="grow">
+        <Toggle checked={settings.notifications} save={(notifications) => change({ notifications })}>
+          {t("window-notifications")}
+        </Toggle>
+      </div>
+      {#if settings.notifications}
+        {@const until = page.value?.snoozed_until}
+        {#if until}<span class="muted small">{t("window-snoozed", { until: dateTime(until) })}</span>{/if}
+        <Action run={() => change({ snoozed: !until })}>{t(until ? "window-unsnooze" : "window-snooze")}</Action>
+      {/if}
+    </div>
+    {#if page.value}<p class="muted small">
+        {t(page.value.has_tray ? "window-closing.tray" : "window-closing.no-tray")}
+      </p>{/if}
+  </section>
+
+  <section class="stack">
+    <h3>{t("window-section.schedule")}</h3>
+    <Toggle checked={!settings.paused} save={(on) => change({ paused: !on })}>{t("window-on-schedule")}</Toggle>
+    <NumberField
+      label={t("window-probe-interval")}
+      value={Math.ceil(settings.probe_interval_s / 60)}
+      min={1}
+      max={WEEK_IN_MINUTES}
+      unit={t("window-unit.minutes")}
+      save={(minutes) => change({ "probe-minutes": minutes ?? 0 })}
+    />
+    <NumberField
+      label={t("window-call-interval")}
+      value={Math.ceil(settings.call_interval_s / 60)}
+      min={1}
+      max={WEEK_IN_MINUTES}
+      unit={t("window-unit.minutes")}
+      save={(minutes) => change({ "call-minutes": minutes ?? 0 })}
+    />
+    <NumberField
+      label={t("window-call-cap")}
+      value={settings.daily_call_cap}
+      min={0}
+      max={10000}
+      unit={t("window-unit.per-server")}
+      save={(cap) => change({ "daily-call-cap": cap ?? 0 })}
+    />
+  </section>
+
+  {#if page.value?.assumed_limits.length}
+    <section class="stack">
+      <h3>{t("window-section.limits")}</h3>
+      <p class="muted small">{t("window-limits-advice")}</p>
+      {#each page.value.assumed_limits as { client, ms } (client.id)}
+        <NumberField
+          label={client.title}
+          value={seconds(settings.limits_ms[client.id])}
+          min={1}
+          max={3600}
+          fallback={seconds(ms)?.toString() ?? ""}
+          unit={t("window-unit.seconds")}
+          save={(limit) => change({ "limit-seconds": [client.id, limit] })}
+        />
+      {/each}
+    </section>
+  {/if}
+
+  <section class="stack">
+    <h3>{t("window-section.sources")}</h3>
+    <Sources {overview} />
+  </section>
+</Dialog>
+
+<style>
+  section + section {
+    padding-top: 14px;
+    border-top: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,105 @@
+<script lang="ts">
+  import Light from "../kit/Light.svelte";
+  import Prose from "../kit/Prose.svelte";
+  import { LAYERS, lightOf } from "../kit/states";
+  import { ago, duration, t } from "../words.svelte";
+  import { originOf, type Entry } from "./groups";
+
+  let { entry, current, select }: { entry: Entry; current: boolean; select: () => void } = $props();
+  const row = $derived(entry[0]);
+  const when = $derived.by(() => {
+    if (row.activity) return t(row.activity === "waiting" ? "window-waiting" : "window-probing");
+    return row.mode === "paused" ? t("window-mode.paused") : row.probed_at && ago(row.probed_at);
+  });
+
+  function keepInView(element: HTMLElement): void {
+    if (current) element.scrollIntoView({ block: "nearest" });
+  }
+</script>
+
+<!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the list box takes the keys) -->
+<div
+  role="option"
+  id={current ? "current-server" : undefined}
+  aria-selected={current}
+  onclick={select}
+  {@attach keepInView}
+>
+  <p class="line">
+    <span class="grow clip" title={row.name}>
+      <strong>{row.name}</strong> <span class="muted small">{originOf(entry)}</span>
+    </span>
+    {#if row.handshake_ms !== null}<span class="took muted small">{duration(row.handshake_ms)}</span>{/if}
+    <span class="lights">
+      {#each LAYERS as layer (layer)}<Light state={lightOf(row, layer)} of={t(`layer-${layer}`)} size={19} />{/each}
+    </span>
+  </p>
+  <p class="line second">
+    <span class="summary grow"><Prose text={row.summary} /></span>
+    <span class="when muted">{when}</span>
+  </p>
+</div>
+
+<style>
+  [role="option"] {
+    padding: 8px 10px;
+    border: 1px solid transparent;
+    border-radius: 8px;
+    cursor: pointer;
+  }
+
+  [role="option"]:hover {
+    background: var(--page);
+  }
+
+  [role="option"][aria-selected="true"] {
+    border-color: var(--accent);
+    background: var(--accent-wash);
+  }
+
+  .line {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+  }
+
+  strong {
+    margin-right: 2px;
+    font-weight: 600;
+  }
+
+  .lights {
+    display: flex;
+    gap: 4px;
+  }
+
+  .second {
+    align-items: baseline;
+    margin-top: 2px;
+    font-size: 13px;
+  }
+
+  .summary {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+  }
+
+  .summary :global(code) {
+    padding: 0;
+    background: none;
+  }
+
+  .when {
+    font-size: 12px;
+    white-space: nowrap;
+  }
+
+  @media (width < 1000px) {
+    .took {
+      display: none;
+    }
+  }
+</style>

@@ -1,0 +1,156 @@
+<script lang="ts">
+  import type { FileEntry, ServerRow } from "../engine/types";
+  import { stepped } from "../kit/keys";
+  import Light from "../kit/Light.svelte";
+  import { t } from "../words.svelte";
+  import { FILES, GROUPINGS, groupsOf, type Grouping } from "./groups";
+  import Row from "./Row.svelte";
+
+  interface Props {
+    servers: ServerRow[];
+    files: FileEntry[];
+    selected: string | undefined;
+    select: (id: string) => void;
+  }
+  let { servers, files, selected, select }: Props = $props();
+
+  let filter = $state("");
+  let grouping: Grouping = $state("state");
+  let search: HTMLInputElement | undefined = $state();
+
+  const groups = $derived(groupsOf(servers, filter, grouping));
+  const entries = $derived(groups.flatMap((group) => group.entries));
+  const current = $derived(entries.find((entry) => entry.some(({ id }) => id === selected)));
+  const rejected = $derived(files.some((file) => file.findings.some(({ severity }) => severity === "error")));
+
+  function step(event: KeyboardEvent): void {
+    const next = stepped(event, entries, current, "ArrowUp", "ArrowDown");
+    if (next) select(next[0].id);
+  }
+
+  function inSearch(event: KeyboardEvent): void {
+    if (event.isComposing) return;
+    if (event.key === "Escape") filter = "";
+    else if (event.key.startsWith("Arrow")) step(event);
+    else if (event.key === "Enter" && !current && entries[0]) select(entries[0][0].id);
+  }
+
+  function anywhere(event: KeyboardEvent): void {
+    const typing = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+    if ((event.key === "f" && (event.ctrlKey || event.metaKey)) || (event.key === "/" && !typing)) {
+      event.preventDefault();
+      search?.focus();
+    }
+  }
+</script>
+
+<svelte:window onkeydown={anywhere} />
+
+<nav aria-label={t("window-servers")}>
+  <div class="tools">
+    <input
+      class="grow"
+      type="search"
+      aria-label={t("window-filter")}
+      placeholder={t("window-filter")}
+      spellcheck="false"
+      bind:this={search}
+      bind:value={filter}
+      onkeydown={inSearch}
+    />
+    <select aria-label={t("window-grouping")} bind:value={grouping}>
+      {#each GROUPINGS as each (each)}<option value={each}>{t(`window-grouping.${each}`)}</option>{/each}
+    </select>
+  </div>
+  {#if files.length > 0}
+    <button class="files" aria-current={selected === FILES} onclick={() => select(FILES)}>
+      <Light state={rejected ? "fail" : "warn"} size={18} />
+      {t("window-faulty-files", { count: files.length })}
+    </button>
+  {/if}
+  {#if groups.length === 0}
+    <p class="none muted" role="status">{t("window-no-match", { filter })}</p>
+  {:else}
+    <div
+      role="listbox"
+      tabindex="0"
+      aria-label={t("window-servers")}
+      aria-activedescendant={current && "current-server"}
+      onkeydown={step}
+    >
+      {#each groups as { title, entries } (title)}
+        <div role="group" aria-label={title}>
+          <p class="title" aria-hidden="true">
+            <span class="clip">{title}</span><span class="tag">{entries.flat().length}</span>
+          </p>
+          {#each entries as entry (entry[0].id)}
+            <Row {entry} current={entry === current} select={() => select(entry[0].id)} />
+          {/each}
+        </div>
+      {/each}
+    </div>
+  {/if}
+</nav>
+
+<style>
+  nav {
+    display: flex;
+    flex-direction: column;
+    border-right: 1px solid var(--line);
+    background: var(--surface);
+  }
+
+  .tools {
+    display: flex;
+    gap: 6px;
+    padding: 12px 12px 6px;
+    font-size: 13px;
+  }
+
+  .files {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    margin: 4px 12px;
+    padding: 8px 10px;
+    text-align: left;
+    white-space: normal;
+  }
+
+  .files[aria-current="true"] {
+    border-color: var(--accent);
+    background: var(--accent-wash);
+  }
+
+  [role="listbox"] {
+    flex: 1;
+    padding: 0 8px 12px;
+    overflow-y: auto;
+    outline: none;
+    scroll-padding-top: 36px;
+  }
+
+  [role="listbox"]:focus-visible :global([aria-selected="true"]),
+  [role="listbox"]:focus-visible:not([aria-activedescendant]) {
+    outline: 2px solid var(--accent);
+    outline-offset: -2px;
+  }
+
+  .title {
+    position: sticky;
+    top: 0;
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    padding: 8px 10px 4px;
+    background: var(--surface);
+    color: var(--muted);
+    font-size: 12.5px;
+    font-weight: 600;
+  }
+
+  .none {
+    padding: 24px;
+    text-align: center;
+  }
+</style>

@@ -1,0 +1,92 @@
+<!-- Why the server stands where it does, and the buttons for the next step. -->
+<script lang="ts">
+  import { open } from "../dialogs/open.svelte";
+  import * as engine from "../engine/commands";
+  import type { ServerPage, ServerRow } from "../engine/types";
+  import Action from "../kit/Action.svelte";
+  import { copy } from "../kit/clipboard";
+  import Finding from "../kit/Finding.svelte";
+  import Prose from "../kit/Prose.svelte";
+  import { tell } from "../kit/toast.svelte";
+  import { t } from "../words.svelte";
+  import Launch from "./Launch.svelte";
+
+  let { row, page }: { row: ServerRow; page: ServerPage } = $props();
+
+  const { id, findings, remarks, details, fingerprint, launch, source } = $derived(page.detail);
+  const lead = $derived(row.attention === "proven" ? undefined : findings[0]);
+  const rest = $derived(findings.slice(lead ? 1 : 0));
+  const cost = $derived(page.permissible);
+  const needsCall = $derived(row.layers.call.state === "unproven" && details.tools.length > 0);
+
+  async function undo(): Promise<void> {
+    const { done, message, restart } = await engine.undoRepair(id);
+    if (!done) throw message;
+    tell([message, restart].filter(Boolean).join(" "));
+  }
+</script>
+
+{#if lead}
+  <section class="card stack" aria-label={t("window-cause")}>
+    <Finding finding={lead} lead />
+    {#if remarks.length > 0}<p class="muted small"><Prose text={remarks.join(" ")} /></p>{/if}
+    {#if row.needs_approval}<Launch {launch} client={row.client_title} brief />{/if}
+    {#if cost}<p class="muted">{t(`window-cost.${cost}`)}</p>{/if}
+    <div class="row">
+      {#if row.needs_approval}
+        <Action class="primary" run={() => engine.approve(id, fingerprint)}>{t("window-approve")}</Action>
+      {/if}
+      {#if page.repairable}
+        <button class="primary" onclick={() => open({ kind: "repair", subject: { kind: "server", id } })}>
+          {t("window-review-fix")}
+        </button>
+      {/if}
+      {#if cost}
+        <Action class="primary" run={() => engine.probe(id, "allow-once")}>{t("window-allow-once")}</Action>
+        <Action run={() => engine.changeServer(id, { allowed: true }).then(() => engine.probe(id, "now"))}>
+          {t("window-allow-always")}
+        </Action>
+      {/if}
+      {#if needsCall}
+        <button class={{ primary: !cost }} onclick={() => open({ kind: "call", page, name: row.name })}>
+          {t("window-choose-call")}
+        </button>
+      {/if}
+      <Action run={() => copy(engine.diagnosis(id))}>{t("window-copy-diagnosis")}</Action>
+      {#if source}<Action run={() => engine.openConfig(id)}>{t("window-open-config")}</Action>{/if}
+    </div>
+  </section>
+{/if}
+
+{#if page.undoable}
+  <p class="card row slim">
+    <span class="grow"><Prose text={t("window-repaired", { title: page.undoable })} /></span>
+    <Action run={undo}>{t("window-undo")}</Action>
+  </p>
+{/if}
+
+{#if rest.length > 0}
+  <details class="card slim" open={rest.some(({ severity }) => severity === "error")}>
+    <summary>{t(lead ? "window-more-findings" : "window-notes", { count: rest.length })}</summary>
+    <ul>
+      {#each rest as finding, index (index)}<li><Finding {finding} /></li>{/each}
+    </ul>
+    {#if page.repairable && !lead}
+      <button onclick={() => open({ kind: "repair", subject: { kind: "server", id } })}>
+        {t("window-review-fix")}
+      </button>
+    {/if}
+  </details>
+{/if}
+
+<style>
+  .slim {
+    padding-block: 8px;
+  }
+
+  li {
+    margin: 8px 0;
+    padding-top: 10px;
+    border-top: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,63 @@
+<script lang="ts" module>
+  import type { Span } from "../engine/types";
+
+  const SPANS: readonly Span[] = ["hour", "six-hours", "day", "week", "month", "all"];
+  // Shared, so that the range stays as the user moves from server to server.
+  let span: Span = $state("six-hours");
+</script>
+
+<script lang="ts">
+  import { open } from "../dialogs/open.svelte";
+  import * as engine from "../engine/commands";
+  import { live } from "../engine/live.svelte";
+  import type { ServerPage, ServerRow } from "../engine/types";
+  import Action from "../kit/Action.svelte";
+  import Pending from "../kit/Pending.svelte";
+  import Segments from "../kit/Segments.svelte";
+  import { tell } from "../kit/toast.svelte";
+  import { duration, t } from "../words.svelte";
+  import Plot from "./Plot.svelte";
+
+  let { row, page }: { row: ServerRow; page: ServerPage } = $props();
+  let width = $state(720);
+
+  const id = $derived(row.id);
+  const chart = live(() => engine.chart(id, span, width));
+</script>
+
+<div class="row">
+  <h3 class="title">{t("window-chart")}</h3>
+  <Segments label={t("window-span")} options={SPANS} bind:value={span} name={(each) => t(`window-span.${each}`)} />
+</div>
+<div class="chart" bind:clientWidth={width}>
+  {#if chart.value}<Plot chart={chart.value} />{:else}<Pending error={chart.error} />{/if}
+</div>
+{#if row.launchable && (page.detail.from_package || page.updatable)}
+  <div class="row">
+    {#if page.detail.from_package}
+      <Action title={t("window-cold.hint")} run={() => engine.probe(id, "cold")}>{t("window-cold")}</Action>
+      <Action
+        title={t("window-registry.hint")}
+        run={() => engine.probe(id, "registry").then(() => tell(t("window-registry.done")))}
+      >
+        {t("window-registry")}
+      </Action>
+    {/if}
+    {#if page.updatable}
+      <button onclick={() => open({ kind: "repair", subject: { kind: "update", id } })}>{t("window-update")}</button>
+    {/if}
+    {#if page.detail.cold_ms !== null}
+      <span class="muted">{t("chart-cold-start", { took: duration(page.detail.cold_ms) })}</span>
+    {/if}
+  </div>
+{/if}
+
+<style>
+  .title {
+    flex: auto;
+  }
+
+  .chart {
+    min-height: 236px;
+  }
+</style>
