@@ -163,3 +163,11 @@ fn a_fault_that_returns_after_its_repair_is_called_reverted() {
     sandbox.write(".gemini/settings.json", "\u{feff}{}");
     assert!(sandbox.report("list", &[]).findings().iter().any(|finding| finding["code"] == "reverted"));
 }
+
+#[test]
+fn a_repair_on_offer_is_not_also_called_unrepairable() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".gemini/settings.json", "\u{feff}{ \"mcpServers\": { \"s\": { \"command\": \"demo\" } }, }");
+    let shown = sandbox.run(&["fix"]);
+    assert!(shown.stdout.contains("Remove each comma") && !shown.stdout.contains("no repair"), "{shown:?}");
+}

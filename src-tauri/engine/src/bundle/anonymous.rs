@@ -98,7 +98,7 @@ fn folder_pattern(home: &str) -> Option<String> {
     (!folders.is_empty()).then(|| format!("(?<it>{}{separator}{})", start.unwrap_or_default(), folders.join(separator)))
 }
 
-/// Each character as itself, percent-encoded, as a JSON escape, as an HTML entity, or flattened to a dash.
+/// Each character as itself, escaped for Markdown, percent-encoded, as a JSON escape, as an HTML entity, or as a dash.
 fn spellings(name: &str) -> String {
     let flattens = name.chars().filter(char::is_ascii_alphanumeric).count() >= 3;
     let character = |c: char| {
@@ -108,9 +108,10 @@ fn spellings(name: &str) -> String {
         }
         let escaped: String = c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!(r"\\+u{unit:04x}")).collect();
         let entity = if c.is_ascii() { "|&#?[a-z0-9]+;" } else { "" };
+        let backslash = if c.is_ascii() { r"\\?" } else { "" };
         let dash = if flattens { "|-" } else { "" };
         format!(
-            "(?:{}|{}|{escaped}{entity}{dash})",
+            "(?:{backslash}{}|{}|{escaped}{entity}{dash})",
             regex::escape(&plain),
             utf8_percent_encode(&plain, NON_ALPHANUMERIC)
         )
@@ -160,6 +161,7 @@ mod tests {
         assert_eq!(anonymiser("/home/ann", "ann").text("ann cannot read /home/anna"), "[user] cannot read /home/anna");
         assert_eq!(anonymiser("/home/node", "node").text("node /home/node/a.js"), "node ~/a.js");
         assert_eq!(anonymiser("/root", "root").text("--project-root /root/a"), "--project-root ~/a");
+        assert_eq!(anonymiser("/home/y_ito", "y_ito").text(r"/home/y\_ito/a y\_ito"), "~/a [user]");
         assert_eq!(anonymiser("/", "").text("/usr/bin"), "/usr/bin");
     }
 

@@ -82,7 +82,7 @@ fn server(index: usize, dossier: &Dossier, language: Language) -> Markup {
         ul.checklist {
             @for item in checklist {
                 @let state = match item.mark { Mark::Ticked => State::Pass, Mark::Open => State::Unproven, Mark::Failed => State::Fail };
-                li { (light(state, language)) span { b { (item.title) } " " span.quiet { (prose(&item.detail)) } } }
+                li { (light(state, language)) span { b { (item.title) } " — " span.quiet { (prose(&item.detail)) } } }
             }
         }
     };

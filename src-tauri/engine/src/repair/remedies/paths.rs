@@ -26,7 +26,11 @@ pub(super) fn locate(entry: &Entry<'_>, finding: &Finding) -> Option<Step> {
     if finding.code == Code::CommandNotFound && program_stem(program) == program_stem(command) {
         return absolute_command(entry, found);
     }
-    add_to_path(entry, &installed(entry, program, found)?)
+    let process = entry.process()?;
+    let script = find_program(command, &process.env, &process.cwd, process.style).ok();
+    let for_script =
+        script.filter(|_| finding.code == Code::CommandNotFound).and_then(|script| add_interpreter(entry, &script));
+    for_script.or_else(|| add_to_path(entry, &installed(entry, program, found)?))
 }
 
 pub(super) fn absolute_command(entry: &Entry<'_>, found: Option<&Path>) -> Option<Step> {

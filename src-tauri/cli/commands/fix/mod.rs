@@ -1,5 +1,7 @@
 //! `trilight fix`: probes, shows a repair for each finding that has one, and applies those that get a yes.
 
+mod closing;
+
 use std::collections::HashSet;
 use std::io::{IsTerminal, stdin, stdout};
 use std::process::ExitCode;
@@ -9,15 +11,14 @@ use chrono::{DateTime, Utc};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 use trilight_engine::engine::{Engine, Occasion, ProbeOptions, Server, Status, Survey};
-use trilight_engine::model::{Code, Severity, State, Verdict};
+use trilight_engine::model::{Code, Verdict};
 use trilight_engine::repair::{self, Applied, Choice, Kind, Proposal, Repairer};
-use trilight_engine::report::{Report, WordedFinding};
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
 use crate::progress::ProgressLine;
+use crate::render;
 use crate::render::repair::{Offer, Outcome};
-use crate::render::{self, BOLD, one_line};
 
 /// How often to start again because the file changed under the diff.
 const MOST_RESTARTS: usize = 3;
@@ -64,14 +65,6 @@ impl Attempt {
         let own = &self.proposal;
         own.id == other.id || (&own.server, &own.file, &own.title) == (&other.server, &other.file, &other.title)
     }
-}
-
-/// The report of `check` as things stand afterwards, with the repairs.
-#[derive(Serialize)]
-struct Document<'a> {
-    #[serde(flatten)]
-    report: &'a Report,
-    repairs: &'a [Attempt],
 }
 
 struct Session {
@@ -200,78 +193,6 @@ impl Session {
 
     fn say(&self, text: &str) -> Result<(), Failure> {
         if self.args.json { Ok(()) } else { render::print(text) }
-    }
-
-    fn finish(self, mut survey: Survey) -> Result<ExitCode, Failure> {
-        let statuses: Vec<_> = self.chosen(&survey).iter().map(|server| self.status(server)).collect();
-        survey.narrow_to(&self.args.names).ok();
-        let report = Report::new(&self.engine, &survey.files, &statuses, self.engine.language(), false);
-        if self.args.json {
-            render::print_json(&Document { report: &report, repairs: &self.attempts })?;
-        } else {
-            render::print(&self.closing_words(&report, &statuses))?;
-        }
-        let findings = report
-            .files
-            .iter()
-            .flat_map(|file| &file.findings)
-            .chain(report.servers.iter().flat_map(|server| &server.findings));
-        let is_broken = findings.into_iter().any(|finding| finding.severity == Severity::Error)
-            || statuses.iter().any(|status| status.layers().states().contains(&State::Fail));
-        // An alternative that helped makes up for one that did not.
-        let made_up_for = |failed: &Attempt| {
-            self.attempts.iter().any(|other| {
-                other.is_done()
-                    && (&other.proposal.server, &other.proposal.reason)
-                        == (&failed.proposal.server, &failed.proposal.reason)
-            })
-        };
-        let has_failed = self.attempts.iter().any(|attempt| attempt.outcome.is_some() && !made_up_for(attempt));
-        Ok(ExitCode::from(u8::from(is_broken || has_failed)))
-    }
-
-    fn closing_words(&self, report: &Report, statuses: &[Status]) -> String {
-        let language = self.engine.language();
-        let offered = || self.attempts.iter().filter(|attempt| !attempt.is_done()).map(|attempt| &attempt.proposal);
-        let is_unanswered = |finding: &&WordedFinding| {
-            finding.severity == Severity::Error
-                && offered().all(|proposal| proposal.reason.as_ref() != Some(&finding.message))
-        };
-        let of_files = report.files.iter().map(|file| (&file.path, &file.findings));
-        let of_servers = report.servers.iter().map(|server| (&server.id, &server.findings));
-        let mut unanswered = String::new();
-        for (subject, findings) in of_files
-            .chain(of_servers)
-            .filter(|(subject, _)| offered().all(|proposal| proposal.server.as_ref() != Some(subject)))
-        {
-            if let Some(finding) = findings.iter().find(is_unanswered) {
-                unanswered += &format!("{BOLD}{}{BOLD:#}\n", one_line(subject));
-                render::finding(&mut unanswered, finding).ok();
-            }
-        }
-        let mut lines = Vec::new();
-        if !unanswered.is_empty() {
-            lines.push(format!("{}\n{unanswered}", language.text("fix-by-hand")));
-        } else if self.attempts.is_empty() {
-            lines.push(language.text(if self.args.update { "fix-no-update" } else { "fix-nothing" }));
-        }
-        let is_untouched = |status: &&Status| {
-            self.attempts.iter().all(|attempt| attempt.proposal.server.as_ref() != Some(&status.server.id))
-        };
-        let optional = statuses
-            .iter()
-            .filter(|status| self.args.names.is_empty() && status.server.hold.is_none())
-            .filter(is_untouched);
-        for status in optional.filter(|status| !self.args.update && repair::is_repairable(&self.engine, status)) {
-            lines.push(one_line(&language.format("fix-by-name", &[("name", &status.server.name())])));
-        }
-        if !self.args.yes && !self.is_interactive() && offered().any(|proposal| proposal.obstacle.is_none()) {
-            lines.push(language.text("fix-needs-yes"));
-        }
-        if self.attempts.iter().any(Attempt::is_done) {
-            lines.push(language.text("fix-undo-hint"));
-        }
-        lines.into_iter().map(|line| line + "\n").collect()
     }
 }
 
