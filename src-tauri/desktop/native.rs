@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use tauri::{AppHandle, Wry};
-use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath, MessageDialogButtons, MessageDialogKind};
+use tauri::{AppHandle, Manager};
+use tauri_plugin_dialog::{DialogExt, FilePath, MessageDialogButtons, MessageDialogKind};
 use tauri_plugin_notification::NotificationExt;
 use tokio::sync::oneshot;
 use trilight_engine::redact::printable;
 
 use crate::failure::Failure;
+use crate::shell::Shell;
 use crate::window;
 
 const CONFIG_EXTENSIONS: &[&str] = &["json", "jsonc", "toml", "yaml", "yml"];
@@ -22,7 +23,11 @@ pub enum Pick<'a> {
 pub async fn pick(app: &AppHandle, title: String, what: Pick<'_>) -> Option<PathBuf> {
     let (sender, answer) = oneshot::channel::<Option<FilePath>>();
     let reply = move |path| drop(sender.send(path));
-    let mut dialog: FileDialogBuilder<Wry> = app.dialog().file().set_title(title);
+    let mut dialog = app.dialog().file().set_title(title);
+    if matches!(what, Pick::Folder) {
+        // Left to itself, GTK starts in "Recent", where it refuses a typed folder.
+        dialog = dialog.set_directory(&app.state::<Shell>().engine.machine.home);
+    }
     if let Some(window) = window::current(app) {
         dialog = dialog.set_parent(&window);
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::{env, fs};
 
 use trilight_engine::bundle::Member;
+use trilight_engine::deep_check::DeepCheck;
 use trilight_engine::repair::{Applied, Proposal, Subject};
 use trilight_engine::report::{Chart, Span};
 use ts_rs::{Config, TS, TypeVisitor};
@@ -44,7 +45,7 @@ impl TypeVisitor for Declarations {
 fn the_typescript_types_are_current() {
     let mut all = Declarations::default();
     all.visit::<(Words, Overview, ServerPage, Chart, SettingsPage, Trial, Proposal, Applied, Member, Unworded)>();
-    all.visit::<(Span, ProbeKind, ServerChange, SettingsChange, Subject)>();
+    all.visit::<(Span, ProbeKind, ServerChange, SettingsChange, Subject, DeepCheck)>();
     let declarations = all.by_name.into_values().collect::<Vec<_>>().join("\n");
     let lines = declarations.lines().map(|line| line.trim_end().to_owned() + "\n");
     let wanted = format!("// Generated from the Rust types by `{COMMAND}`.\n\n{}", lines.collect::<String>());

@@ -88,7 +88,7 @@ for (const [theme, language, width, height] of [
     await dialog("choose-call", () => app.pick(say("tool"), "find_invoices"));
     await dialog("export-bundle", () => app.find("textarea"));
     await dialog("settings", () => app.find("input", "Cursor"));
-    await app.click("1", "nav button");
+    await app.click("", "nav button");
     await audit("faulty-file");
   });
 }

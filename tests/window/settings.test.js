@@ -2,10 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Key } from "selenium-webdriver";
 import { App, monitoring, scratchDesktop, until } from "./kit/index.js";
-
-const replacing = (text) => [Key.chord(Key.CONTROL, "a"), text, Key.TAB];
 
 test("with no servers it says where it looked, and a file can be added", async (t) => {
   const desktop = await scratchDesktop(t);
@@ -28,8 +25,8 @@ test("settings take effect and outlast a restart", async (t) => {
   await app.lights("notes", "pass", "pass", "pass");
 
   await app.click("Settings");
-  await app.type("Launch and list tools every", ...replacing("45"));
-  await app.type("Cursor", ...replacing("7"));
+  await app.retype("Launch and list tools every", "45");
+  await app.retype("Cursor", "7");
   await app.sees("Cursor gives up at 7 s (your setting)", "main");
 
   const autostart = () => readdirSync(join(desktop.home, ".config/autostart"));

@@ -19,6 +19,9 @@ test("one notification for a failure and one for the recovery", async (t) => {
   const entry = desktop.scripted("rd", BROKEN);
   const app = await monitoring(desktop, { [name]: entry });
 
+  await app.lights(name, "fail", "skipped", "skipped");
+  // A failure is told once a retry has confirmed it, which the schedule would do only after a minute.
+  await app.click("Probe now");
   await until("a notification", () => notifications.length > 0);
   assert.match(notifications[0].title + notifications[0].body, /R&(amp;)?D/);
   assert.doesNotMatch(notifications[0].body, /[<`]/);
@@ -26,6 +29,10 @@ test("one notification for a failure and one for the recovery", async (t) => {
 
   desktop.write(".claude.json", { mcpServers: { [name]: desktop.scripted("mended") } });
   await app.lights(name, "pass", "pass", "pass");
+  // Notices are at least one probe interval apart.
+  await app.click("Settings");
+  await app.retype("Launch and list tools every", "1");
+  await app.click("Close");
   await until("the recovery's notification", () => notifications.length > 1);
   assert.equal(notifications.length, 2);
 

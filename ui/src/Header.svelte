@@ -11,6 +11,8 @@
   let { overview, error }: { overview: Overview; error: string | undefined } = $props();
 
   const { headline, remainder, last_probed, servers, settings, warnings } = $derived(overview.dashboard);
+  let dismissed: string[] = $state([]);
+  const notices = $derived([error ?? [], warnings].flat().filter((notice) => !dismissed.includes(notice)));
   const watching = $derived(settings.consented && servers.length > 0);
   const running = $derived(servers.filter((row) => row.activity !== null).length);
   const progress = $derived(
@@ -40,8 +42,11 @@
       <Action class="quiet" run={() => engine.changeSettings({ paused: false })}>{t("window-resume")}</Action>
     </p>
   {/if}
-  {#each error ? [error, ...warnings] : warnings as warning, index (index)}
-    <p class="notice" role="alert">{warning}</p>
+  {#each notices as notice, index (index)}
+    <p class="notice row" role="alert">
+      <span class="grow">{notice}</span>
+      <button class="quiet" onclick={() => dismissed.push(notice)}>{t("window-dismiss")}</button>
+    </p>
   {/each}
 </header>
 

@@ -33,7 +33,8 @@ export function ago(moment: string): string {
 }
 
 export function dateTime(moment: string): string {
-  return new Date(moment).toLocaleString(language(), { dateStyle: "medium", timeStyle: "medium", hour12: false });
+  const format = new Intl.DateTimeFormat(language(), { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
+  return format.format(Date.parse(moment));
 }
 
 export function duration(ms: number): string {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use tauri::AppHandle;
+use trilight_engine::deep_check::DeepCheck;
 use trilight_engine::engine::{CallPolicy, Outcome, ProbeOptions, Server, Status};
 use trilight_engine::model::{CallStep, Layer, Severity, State};
 use trilight_engine::redact::{Redacted, printable};
@@ -53,6 +54,13 @@ pub async fn save_check(app: AppHandle, shell: Shell<'_>, id: String, steps: Vec
     }
     shell.write(move |engine| engine.save_check(&server, |check| check.steps.clone_from(&steps))).await?;
     Ok(true)
+}
+
+#[tauri::command]
+pub async fn deep_check(shell: Shell<'_>, id: String) -> Answer<DeepCheck> {
+    shell.require_consent()?;
+    let server = shell.server(&id)?;
+    Ok(shell.engine.deep_check(&server, None).await)
 }
 
 async fn permitted(

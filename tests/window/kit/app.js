@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join, resolve } from "node:path";
-import { By, Capabilities, WebDriver } from "selenium-webdriver";
+import { By, Capabilities, Key, WebDriver } from "selenium-webdriver";
 import { Executor, HttpClient } from "selenium-webdriver/http/index.js";
 import { until } from "./wait.js";
 
@@ -31,7 +31,9 @@ export class App {
   static async open(desktop, args = []) {
     const port = await freePort();
     const env = { TAURI_WEBVIEW_AUTOMATION: "true" };
-    desktop.spawn("WebKitWebDriver", [`--port=${port}`], { env, stdio: ["ignore", "ignore", "inherit"] });
+    desktop
+      .spawn("WebKitWebDriver", [`--port=${port}`], { env, stdio: ["ignore", "ignore", "pipe"] })
+      .stderr.pipe(process.stderr);
     const address = `http://127.0.0.1:${port}`;
     await until("WebKitWebDriver", () => fetch(`${address}/status`));
     const capabilities = new Capabilities({ "webkitgtk:browserOptions": { binary: PROGRAM, args } });
@@ -67,6 +69,11 @@ export class App {
 
   async type(label, ...keys) {
     await (await this.find("input, textarea", label)).sendKeys(...keys);
+  }
+
+  /** Replaces the number in a field, and leaves the field. */
+  retype(label, number) {
+    return this.type(label, Key.END, Key.BACK_SPACE.repeat(5), number, Key.TAB);
   }
 
   async pick(label, value) {

@@ -116,9 +116,9 @@ export class Desktop {
     await until(`"${title}" to close`, async () => !(await this.findWindow(title)));
   }
 
-  /** Presses the last button of a native dialog. */
+  /** Presses the first button of a native dialog, which is its yes. */
   confirm(title) {
-    return this.answer(title, ["Right", "Right", "Return"]);
+    return this.answer(title, ["Left", "Left", "Return"]);
   }
 
   /** Types into a native dialog, and presses `keys` until it goes. */

@@ -20,6 +20,7 @@
     const { body } = new DOMParser().parseFromString(text, "text/html");
     for (const drawing of body.querySelectorAll("svg")) drawing.remove();
     for (const part of body.querySelectorAll("h1, h2, h3")) part.before("\n\n");
+    for (const part of body.querySelectorAll("br, div, small")) part.before(" ");
     for (const part of body.querySelectorAll("td, th, dt, span")) part.after("  ");
     for (const part of body.querySelectorAll("h1, h2, h3, h4, p, li, tr, dd, pre, summary")) part.after("\n");
     return body.textContent.replace(/\n{3,}/g, "\n\n").trim();
@@ -42,7 +43,7 @@
   {#await members}
     <Pending />
   {:then members}
-    {@const member = members[place]}
+    {const member = $derived(members[place])}
     <label class="row">
       {t("window-bundle-files", { count: members.length })}
       <select class="grow" bind:value={place}>

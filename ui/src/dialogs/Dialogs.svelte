@@ -2,6 +2,7 @@
   import CallDialog from "../call/CallDialog.svelte";
   import type { Overview } from "../engine/types";
   import BundleDialog from "./BundleDialog.svelte";
+  import DeepCheckDialog from "./DeepCheckDialog.svelte";
   import { opened } from "./open.svelte";
   import RepairDialog from "./RepairDialog.svelte";
   import SettingsDialog from "./SettingsDialog.svelte";
@@ -20,5 +21,7 @@
     <RepairDialog subject={dialog.subject} />
   {:else if dialog.kind === "call"}
     <CallDialog detail={dialog.page.detail} name={dialog.name} tool={dialog.tool} />
+  {:else}
+    <DeepCheckDialog id={dialog.id} />
   {/if}
 {/each}

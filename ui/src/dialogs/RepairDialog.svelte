@@ -60,7 +60,7 @@
       {#each proposals as proposal (proposal.id)}
         <section class="card stack">
           <h3><Prose text={proposal.title} /></h3>
-          <p><Prose text={proposal.reason} /></p>
+          {#if proposal.reason}<p><Prose text={proposal.reason} /></p>{/if}
           <p class="small"><code>{proposal.file}</code></p>
           {#if proposal.diff.length > 0}<Diff lines={proposal.diff} />{/if}
           {#if proposal.cautions.length > 0}
@@ -91,6 +91,10 @@
 </Dialog>
 
 <style>
+  h3 {
+    white-space: pre-line;
+  }
+
   dl {
     grid-template-columns: fit-content(35%) minmax(0, 1fr);
   }

@@ -46,7 +46,7 @@
         </Toggle>
       </div>
       {#if settings.notifications}
-        {@const until = page.value?.snoozed_until}
+        {const until = $derived(page.value?.snoozed_until)}
         {#if until}<span class="muted small">{t("window-snoozed", { until: dateTime(until) })}</span>{/if}
         <Action run={() => change({ snoozed: !until })}>{t(until ? "window-unsnooze" : "window-snooze")}</Action>
       {/if}

@@ -3,6 +3,7 @@ import type { Subject, ServerPage } from "../engine/types";
 
 type Opened =
   | { kind: "settings" }
+  | { kind: "deep-check"; id: string }
   | { kind: "bundle"; server?: { id: string; name: string } }
   | { kind: "repair"; subject: Subject }
   | { kind: "call"; page: ServerPage; name: string; tool?: string };

@@ -7,6 +7,7 @@ import type {
   CallStep,
   Chart,
   ClientId,
+  DeepCheck,
   Member,
   Overview,
   ProbeKind,
@@ -50,6 +51,7 @@ export const changeServer = (id: string, change: ServerChange): Promise<void> =>
 /** `null` if the user declined the native confirmation. */
 export const tryCheck = (id: string, steps: CallStep[]): Promise<Trial | null> => invoke("try_check", { id, steps });
 export const saveCheck = (id: string, steps: CallStep[]): Promise<boolean> => invoke("save_check", { id, steps });
+export const deepCheck = (id: string): Promise<DeepCheck> => invoke("deep_check", { id });
 
 export const settingsPage = (): Promise<SettingsPage> => invoke("settings_page");
 export const changeSettings = (change: SettingsChange): Promise<void> => invoke("change_settings", { change });

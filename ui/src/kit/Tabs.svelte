@@ -57,4 +57,11 @@
     border-color: var(--accent);
     color: var(--text);
   }
+
+  @media (width < 1000px) {
+    button {
+      padding-inline: 5px;
+      font-size: 13px;
+    }
+  }
 </style>

@@ -35,7 +35,7 @@
     </span>
   </p>
   <p class="line second">
-    <span class="summary grow"><Prose text={row.summary} /></span>
+    <span class="summary grow two-lines"><Prose text={row.summary} /></span>
     <span class="when muted">{when}</span>
   </p>
 </div>
@@ -77,14 +77,6 @@
     align-items: baseline;
     margin-top: 2px;
     font-size: 13px;
-  }
-
-  .summary {
-    display: -webkit-box;
-    overflow: hidden;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 2;
-    line-clamp: 2;
   }
 
   .summary :global(code) {

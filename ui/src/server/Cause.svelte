@@ -65,6 +65,13 @@
   </p>
 {/if}
 
+{#if details.recipe === "debug-bridge"}
+  <p class="card row slim">
+    <span class="grow">{t("window-deep-check")}</span>
+    <button onclick={() => open({ kind: "deep-check", id })}>{t("deep-title")}</button>
+  </p>
+{/if}
+
 {#if rest.length > 0}
   <details class="card slim" open={rest.some(({ severity }) => severity === "error")}>
     <summary>{t(lead ? "window-more-findings" : "window-notes", { count: rest.length })}</summary>

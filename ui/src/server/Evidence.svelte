@@ -2,7 +2,8 @@
 <script lang="ts">
   import type { ServerDetail } from "../engine/types";
   import Light from "../kit/Light.svelte";
-  import { duration, t } from "../words.svelte";
+  import Marked from "../kit/Marked.svelte";
+  import { dateTime, duration, t } from "../words.svelte";
 
   let { detail }: { detail: ServerDetail } = $props();
 
@@ -25,6 +26,13 @@
       <dd>{value}</dd>
     {/each}
   </dl>
+{/if}
+{#if detail.last_connection}
+  {const { at, connected, line } = $derived(detail.last_connection)}
+  {const title = $derived(
+    t(connected ? "window-client-log.connected" : "window-client-log.failed", { at: dateTime(at) }),
+  )}
+  <ul><Marked state={connected ? "pass" : "fail"} {title} detail={line} /></ul>
 {/if}
 {#if steps.length > 0}
   <ol class="row steps">

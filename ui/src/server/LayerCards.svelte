@@ -11,8 +11,8 @@
 
 <ol>
   {#each LAYERS as layer, index (layer)}
-    {@const state = lightOf(row, layer)}
-    {@const at = row.layers[layer].at}
+    {const state = $derived(lightOf(row, layer))}
+    {const at = $derived(row.layers[layer].at)}
     <li class="card {state}" title={t(`window-proves.${layer}`)}>
       <div class="row">
         <Light {state} />
@@ -57,6 +57,12 @@
   p {
     margin-top: 4px;
     font-size: 13px;
+  }
+
+  @media (width < 1000px) {
+    time {
+      width: 100%;
+    }
   }
 
   .fail {

@@ -30,12 +30,17 @@
   const page = $derived(answer.value?.detail.id === id ? answer.value : undefined);
   const family = $derived(servers.filter((other) => other.family === row.family));
   const paused = $derived(row.mode === "paused");
+
+  /** Another server is shown from its top. */
+  function rewind(pane: HTMLElement): void {
+    if (id) pane.parentElement?.scrollTo(0, 0);
+  }
 </script>
 
-<div class="stack">
+<div class="stack" {@attach rewind}>
   <div class="top">
     <div class="grow">
-      <h2>{row.name}</h2>
+      <h2 class="two-lines" title={row.name}>{row.name}</h2>
       <p class="muted small">
         {[row.client_title, t(`window-scope.${row.scope}`), row.project].filter(Boolean).join(" · ")}
         {#if page?.detail.source}

@@ -44,7 +44,7 @@
             {t("window-try-tool")}
           </button>
         </div>
-        {#if tool.description}<p class="description muted small">{tool.description}</p>{/if}
+        {#if tool.description}<p class="two-lines muted small">{tool.description}</p>{/if}
       </li>
     {/each}
   </ul>
@@ -61,13 +61,5 @@
   li {
     padding: 7px 0;
     border-top: 1px solid var(--line);
-  }
-
-  .description {
-    display: -webkit-box;
-    overflow: hidden;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 2;
-    line-clamp: 2;
   }
 </style>

@@ -99,6 +99,7 @@ window-disallow = Withdraw permission
 window-cost =
     .remote = The call goes to a remote service, and may count against your quota.
     .browser = The call opens a browser, which may show a window and take about 1 GB of memory.
+window-deep-check = Prove every hop by debugging a tiny program. A session of your own is never disturbed.
 window-more-findings = { $count ->
         [one] 1 more finding
        *[other] { $count } more findings
@@ -155,6 +156,9 @@ window-stage =
     .tls = TLS
     .http-status = HTTP status
     .handshake = Handshake
+window-client-log =
+    .connected = By its own log, the client last connected at { $at }.
+    .failed = By its own log, the client failed to connect at { $at }.
 window-no-transcript = There is no exchange to show yet.
 window-transcript =
     .time = Time

@@ -7,6 +7,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{FileEntry, Tally, WordedFinding, caption, foreseen_call, summary, warnings};
+use crate::clients::logs;
 use crate::engine::{Attention, Engine, Hold, Server, Status, Survey};
 use crate::history::{Mode, Settings};
 use crate::i18n::Language;
@@ -100,6 +101,7 @@ pub struct ServerDetail {
     pub from_package: bool,
     pub details: Details,
     pub launch: LaunchDetails,
+    pub last_connection: Option<ClientConnection>,
     pub chosen_mode: Option<Mode>,
     pub pinned: bool,
     pub dormant: bool,
@@ -108,6 +110,14 @@ pub struct ServerDetail {
     pub daily_call_cap: u32,
     pub saved_steps: Vec<CallStep>,
     pub allowed: Vec<Cost>,
+}
+
+/// The client's own last attempt to connect, from its log.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ClientConnection {
+    pub at: DateTime<Utc>,
+    pub connected: bool,
+    pub line: Redacted,
 }
 
 impl Dashboard {
@@ -218,6 +228,13 @@ impl ServerDetail {
             from_package: crate::launch::cold_plan(&server.plan, &engine.machine.data_dir).is_some(),
             details: verdict.map(|verdict| verdict.details.clone()).unwrap_or_default(),
             launch: LaunchDetails::new(&server.plan, &server.redactor),
+            last_connection: logs::last_connection(&engine.machine, &server.registration).map(|last| {
+                ClientConnection {
+                    at: last.at,
+                    connected: last.outcome == logs::Outcome::Connected,
+                    line: server.redactor.text(&last.line),
+                }
+            }),
             chosen_mode: record.preferences.mode,
             pinned: record.preferences.pinned,
             dormant: server.dormant,
