@@ -89,10 +89,10 @@ fn python_2() {
 fn rmcp() {
     let target = cache().join("rmcp-server");
     let mut build = Command::new(env!("CARGO"));
-    build.args(["build", "--locked", "--target-dir"]).arg(&target).current_dir(fixture("sdk/rmcp"));
+    build.args(["build", "--locked", "--examples", "--target-dir"]).arg(&target).current_dir(fixture("sdk/rmcp"));
     let output = build.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    over_stdio(json!({ "command": target.join("debug/rmcp-server") }));
+    over_stdio(json!({ "command": target.join("debug/examples/rmcp-server") }));
 }
 
 #[test]
