@@ -69,6 +69,11 @@ export type ChecklistItem = { mark: Mark, title: string, detail: string, };
 
 export type Client = { id: ClientId, title: string, };
 
+/**
+ * The client's own last attempt to connect, from its log.
+ */
+export type ClientConnection = { at: string, connected: boolean, line: Redacted, };
+
 export type ClientId = "claude-code" | "claude-desktop" | "codex" | "gemini" | "cursor" | "vscode" | "windsurf" | "cline" | "zed" | "opencode" | "copilot-cli" | "continue" | "goose" | "kiro" | "lm-studio";
 
 export type Code = "config-syntax" | "config-bom" | "config-wrong-root-key" | "config-wrong-file" | "config-entry-invalid" | "stale-setting" | "command-line-in-command" | "unexpanded-path" | "mangled-path" | "unset-variable" | "empty-secret" | "shadowed" | "disabled" | "needs-approval" | "downloads-on-start" | "stale-package" | "reverted" | "secret-blanked" | "command-not-found" | "not-executable" | "windows-shim" | "exited" | "module-missing" | "runtime-too-old" | "package-not-found" | "env-missing" | "docker-unreachable" | "port-in-use" | "second-copy" | "tls-untrusted" | "connect-timeout" | "slow-handshake" | "cold-start-slow" | "connection-refused" | "sign-in-required" | "credential-rejected" | "http-error" | "wrong-transport" | "not-mcp" | "protocol-mismatch" | "leaves-processes" | "asleep" | "failed-in-client" | "no-tools" | "tools-error" | "stdout-noise" | "invalid-tool" | "tool-name-too-long" | "too-many-tools" | "inner-program-missing" | "inner-program-suspect" | "inner-auth-missing" | "inner-untrusted-directory" | "browser-missing" | "backend-unreachable" | "native-module-mismatch" | "encoding-error" | "resource-locked" | "output-schema-mismatch" | "call-timeout" | "call-error" | "bad-arguments" | "no-safe-call" | "upstream-rate-limit" | "upstream-quota" | "upstream-auth" | "upstream-error" | "limit-exceeded" | "not-writable" | "not-probed" | "stale-result" | "check-unconfirmed";
@@ -106,6 +111,15 @@ faulty_files: Array<FileEntry>,
 looked: Array<string>, warnings: Array<string>, settings: Settings, };
 
 /**
+ * Its words are in the engine's language.
+ */
+export type DeepCheck = {
+/**
+ * `skipped` when nothing was started: a session is active, or the server is no bridge or may not be launched.
+ */
+state: State, hops: Array<HopResult>, message: string, evidence: Redacted | null, remedy: string | null, };
+
+/**
  * How far a passing call reached.
  */
 export type Depth = "server" | "inner" | "upstream";
@@ -137,6 +151,13 @@ export type ExtraFile = {
 client: ClientId, path: string, };
 
 export type FileEntry = { path: string, client: ClientId, findings: Array<WordedFinding>, };
+
+/**
+ * In the order in which they are made.
+ */
+export type Hop = "bridge" | "start" | "threads" | "stack-trace" | "evaluate" | "stop";
+
+export type HopResult = { hop: Hop, title: string, state: State, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -174,8 +195,9 @@ assumptions: Array<string>,
 unknowns: Array<Redacted>,
 /**
  * Repeats the launch in a POSIX shell, or in PowerShell on Windows. Secrets are placeholders.
+ * Each word is redacted before it is quoted, since redacting the whole could undo the quoting.
  */
-paste: Redacted | null, };
+paste: string | null, };
 
 export type Layer = "launch" | "tools" | "call";
 
@@ -271,7 +293,7 @@ findings: Array<WordedFinding>, limit: Limit, protocol: Redacted | null, cold_ms
 /**
  * It is fetched by a package runner, so it has a cold start and a registry entry.
  */
-from_package: boolean, details: Details, launch: LaunchDetails, chosen_mode: Mode | null, pinned: boolean, dormant: boolean, host_application: string | null, calls_today: number, daily_call_cap: number, saved_steps: Array<CallStep>, allowed: Array<Cost>, };
+from_package: boolean, details: Details, launch: LaunchDetails, last_connection: ClientConnection | null, chosen_mode: Mode | null, pinned: boolean, dormant: boolean, host_application: string | null, calls_today: number, daily_call_cap: number, saved_steps: Array<CallStep>, allowed: Array<Cost>, };
 
 export type ServerPage = { detail: ServerDetail, history: ConfigHistory, checklist: Array<ChecklistItem>,
 /**
