@@ -94,7 +94,7 @@ impl Engine {
     }
 }
 
-pub(crate) fn account(ledger: &mut Ledger, fingerprint: &str, verdict: &Verdict, called: bool) {
+fn account(ledger: &mut Ledger, fingerprint: &str, verdict: &Verdict, called: bool) {
     let found = |codes: &[Code]| verdict.findings.iter().any(|finding| codes.contains(&finding.code));
     if called {
         let findings = verdict.findings.iter().filter(|finding| finding.layer == Some(Layer::Call)).cloned().collect();

@@ -7,6 +7,7 @@ mod conclude;
 mod network;
 mod options;
 mod probing;
+mod server;
 mod sleep;
 mod status;
 mod survey;
@@ -16,8 +17,9 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use self::admission::Admission;
 pub use self::options::{CallPolicy, Observer, Occasion, Outcome, ProbeOptions, Progress};
+pub use self::server::{Hold, Server};
 pub use self::status::{Attention, Status};
-pub use self::survey::{Hold, NameError, Server, Survey, SurveyedFile};
+pub use self::survey::{NameError, Survey, SurveyedFile};
 use self::turns::Turns;
 use crate::history::{Mode, Settings, Store, StoreError};
 use crate::i18n::Language;

@@ -22,7 +22,7 @@ const DEFAULT_WAIT: Duration = Duration::from_secs(90);
 type Group = Vec<(usize, Arc<Server>)>;
 
 /// Whether one probe shows what both would: the same launch, opening and call.
-pub(crate) fn can_share(a: &Server, b: &Server) -> bool {
+fn can_share(a: &Server, b: &Server) -> bool {
     a.plan.endpoint == b.plan.endpoint
         && a.plan.opening == b.plan.opening
         && a.plan.tolerance.reads_content_length == b.plan.tolerance.reads_content_length
@@ -47,13 +47,6 @@ fn groups(servers: impl Iterator<Item = (usize, Arc<Server>)>) -> Vec<Group> {
 }
 
 impl Server {
-    /// The command and its arguments, or the URL.
-    pub(crate) fn target(&self) -> impl Iterator<Item = &str> {
-        let words =
-            self.plan.process().into_iter().flat_map(|process| [&process.command].into_iter().chain(&process.args));
-        words.chain(self.plan.remote().map(|remote| &remote.url)).map(String::as_str)
-    }
-
     pub(super) fn passed_over(&self, finding: &RawFinding) -> Outcome {
         Outcome::PassedOver(self.redactor.finding(finding))
     }

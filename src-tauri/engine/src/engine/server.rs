@@ -1,0 +1,87 @@
+//! One registration, ready to be probed: its launch, its secrets, and what the user has chosen for it.
+
+use crate::history::{Mode, Record, SavedCheck, Settings};
+use crate::machine::Machine;
+use crate::model::{Finding, LaunchPlan, Registration, Traits};
+use crate::redact::{Redacted, Redactor};
+
+/// Why a server must not be launched.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Hold {
+    Disabled,
+    Shadowed,
+    /// Its client refuses the entry or the file.
+    Rejected,
+    NeedsApproval,
+}
+
+#[derive(Debug, Clone)]
+pub struct Server {
+    pub id: String,
+    pub registration: Registration,
+    pub plan: LaunchPlan,
+    pub traits: Traits,
+    pub fingerprint: String,
+    pub redactor: Redactor,
+    pub hold: Option<Hold>,
+    /// It belongs to a project that has not been used lately.
+    pub dormant: bool,
+    /// The user's saved check, unless the program has changed since.
+    pub check: Option<SavedCheck>,
+    /// As it was at the survey.
+    pub record: Record,
+    /// What stands without a probe, apart from the plan's own findings.
+    pub findings: Vec<Finding>,
+}
+
+impl Server {
+    pub fn name(&self) -> &str {
+        &self.registration.identity.name
+    }
+
+    /// The command line or URL, to be read and not to be pasted.
+    pub fn runs(&self) -> Redacted {
+        let definition = &self.registration.definition;
+        let words = definition.command.iter().chain(&definition.args).chain(&definition.url);
+        self.redactor.text(&words.map(String::as_str).collect::<Vec<_>>().join(" "))
+    }
+
+    /// The command and its arguments, or the URL.
+    pub(crate) fn target(&self) -> impl Iterator<Item = &str> {
+        let words =
+            self.plan.process().into_iter().flat_map(|process| [&process.command].into_iter().chain(&process.args));
+        words.chain(self.plan.remote().map(|remote| &remote.url)).map(String::as_str)
+    }
+
+    /// Where it is written: `~/.claude.json:41`.
+    pub fn place(&self, machine: &Machine) -> Option<String> {
+        let source = self.registration.source.as_ref()?;
+        Some(machine.abbreviate(&source.path) + &source.line.map(|line| format!(":{line}")).unwrap_or_default())
+    }
+
+    /// The user's choice, else the most careful one that the server calls for.
+    pub fn mode(&self) -> Mode {
+        let Record { preferences, ledger, .. } = &self.record;
+        match preferences.mode {
+            None | Some(Mode::Scheduled) if ledger.collided => Mode::WhenIdle,
+            Some(chosen) => chosen,
+            None if self.traits.intrusive_launch || self.dormant => Mode::Manual,
+            None if self.traits.exclusive => Mode::WhenIdle,
+            None => Mode::Scheduled,
+        }
+    }
+
+    pub fn is_scheduled(&self) -> bool {
+        self.hold.is_none() && matches!(self.mode(), Mode::Scheduled | Mode::WhenIdle)
+    }
+
+    pub fn daily_call_cap(&self, settings: &Settings) -> u32 {
+        self.record.preferences.daily_call_cap.unwrap_or(settings.daily_call_cap)
+    }
+
+    /// Adds what the user has told Trilight to what a recipe knows.
+    pub(super) fn with_preferences(record: &Record, mut traits: Traits) -> Traits {
+        traits.host_processes.extend(record.preferences.host_application.clone());
+        traits
+    }
+}
