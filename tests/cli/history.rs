@@ -32,6 +32,15 @@ fn each_probe_keeps_its_own_limit_and_a_crash_has_no_time() {
 }
 
 #[test]
+fn a_history_outlives_its_registration() {
+    let sandbox = Sandbox::new();
+    sandbox.register(json!({ "s": sandbox.server("s", json!({})) }));
+    sandbox.check(&[]);
+    sandbox.register(json!({}));
+    assert_eq!(probes(&sandbox).len(), 1);
+}
+
+#[test]
 fn a_damaged_history_is_kept_aside_and_the_check_goes_on() {
     let sandbox = Sandbox::new();
     sandbox.register(json!({ "s": sandbox.server("s", json!({})) }));

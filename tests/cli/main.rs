@@ -3,6 +3,7 @@
 mod approval;
 mod bundle;
 mod choices;
+mod clients;
 mod deep_check;
 #[cfg(unix)]
 mod diagnosis;

@@ -107,6 +107,13 @@ fn wrong_usage_exits_2_and_names_the_cause() {
 }
 
 #[test]
+fn list_notes_a_download_without_launching() {
+    let sandbox = Sandbox::new();
+    sandbox.register(json!({ "s": { "command": "npx", "args": ["-y", "demo-server"] } }));
+    sandbox.report("list", &[]).expect("s", "skipped skipped skipped", &["downloads-on-start"]);
+}
+
+#[test]
 fn with_no_servers_it_says_where_it_looked() {
     assert!(Sandbox::new().run(&["list"]).stdout.contains(".claude.json"));
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use chrono::Local;
 use trilight_engine::i18n::Language;
 use trilight_engine::model::Severity;
-use trilight_engine::report::{Chart, History, Span, warnings};
+use trilight_engine::report::{Chart, History, warnings};
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
@@ -27,12 +27,12 @@ pub struct Args {
 
 pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
     let (engine, survey) = context.survey(&args.selection)?;
-    let (server, language) = (survey.only(&args.name)?, context.language);
+    let (id, language) = (engine.id_with_history(&survey, &args.name, args.selection.client)?, context.language);
     if let Some(path) = args.svg {
-        let chart = Chart::of(&engine, &server, Span::All, language)?;
+        let chart = Chart::of_history(&engine, &id, language)?;
         std::fs::write(&path, chart.svg).map_err(|cause| Failure::Write { path, cause })?;
     }
-    let history = History::of(&engine, &server.id, language)?;
+    let history = History::of(&engine, &id, language)?;
     if args.json { render::print_json(&history) } else { render::print(&table(&history, language)) }?;
     warnings(&engine, language).iter().for_each(|warning| render::warn(warning));
     Ok(ExitCode::SUCCESS)

@@ -12,8 +12,10 @@ const LOOK_EVERY: Duration = Duration::from_millis(3);
 /// A server that pauses for less than this, as for the disk or for our next message, is still busy.
 const IDLE_AFTER: Duration = Duration::from_millis(12);
 const LOOK_AT_IDLE_EVERY: Duration = Duration::from_millis(60);
-/// A server that is still computing after this long may never stop, and must not hold up the rest.
-const LONGEST_CLAIM: Duration = Duration::from_secs(4);
+/// A server that is still computing after this long, or after twice its last handshake if that is more, may never
+/// stop, and must not hold up the rest.
+const USUAL_CLAIM: Duration = Duration::from_secs(3);
+const LONGEST_CLAIM: Duration = Duration::from_secs(30);
 /// Keeps within the usual limit on open files, which is far lower on macOS.
 const MOST_AT_ONCE: usize = if cfg!(target_os = "macos") { 32 } else { 128 };
 
@@ -34,7 +36,7 @@ struct Seats {
 
 struct Seat {
     number: u64,
-    since: Instant,
+    until: Instant,
     meter: Option<Meter>,
     seen_busy: Instant,
     looked: Instant,
@@ -43,7 +45,7 @@ struct Seat {
 impl Seat {
     fn is_busy(&mut self, now: Instant) -> bool {
         let lately = |seat: &Seat| now - seat.seen_busy < IDLE_AFTER;
-        if now - self.since > LONGEST_CLAIM {
+        if now > self.until {
             return false;
         }
         let Some(meter) = &self.meter else { return true };
@@ -71,18 +73,19 @@ impl Admission {
         Self { cores, room: Semaphore::new(MOST_AT_ONCE), queue, seats, vacated }
     }
 
-    pub async fn admit(&self) -> Ticket<'_> {
+    /// `expected` is the server's last handshake time, if it has one.
+    pub async fn admit(&self, expected: Duration) -> Ticket<'_> {
         let _first_in_line = self.queue.lock().await;
         let room = self.room.acquire().await.ok();
         while self.is_full() {
             tokio::time::timeout(LOOK_EVERY, self.vacated.notified()).await.ok();
         }
-        self.seat(room)
+        self.seat(room, expected)
     }
 
     /// For a probe that somebody is waiting for. Others still make way for it.
-    pub fn admit_at_once(&self) -> Ticket<'_> {
-        self.seat(None)
+    pub fn admit_at_once(&self, expected: Duration) -> Ticket<'_> {
+        self.seat(None, expected)
     }
 
     fn is_full(&self) -> bool {
@@ -92,11 +95,12 @@ impl Admission {
         newest_first.filter_map(|seat| seat.is_busy(now).then_some(())).take(self.cores).count() == self.cores
     }
 
-    fn seat<'a>(&'a self, room: Option<SemaphorePermit<'a>>) -> Ticket<'a> {
+    fn seat<'a>(&'a self, room: Option<SemaphorePermit<'a>>, expected: Duration) -> Ticket<'a> {
         let (mut seats, now) = (self.seats(), Instant::now());
         seats.issued += 1;
         let number = seats.issued;
-        seats.taken.push(Seat { number, since: now, meter: None, seen_busy: now, looked: now });
+        let until = now + (expected * 2).clamp(USUAL_CLAIM, LONGEST_CLAIM);
+        seats.taken.push(Seat { number, until, meter: None, seen_busy: now, looked: now });
         Ticket { admission: self, number, _room: room }
     }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 
+use super::admission::Ticket;
 use super::conclude::Observed;
 use super::sleep::unless_slept;
 use super::{CallPolicy, Engine, Observer, Occasion, Outcome, ProbeOptions, Progress, Server, blocking};
@@ -125,7 +126,11 @@ impl Engine {
                 servers.iter().for_each(|server| observer(server, Progress::Trying(layer)));
             }
         };
-        let evidence = self.run_admitted(plan, wait, awaited, &choose, &trying).await;
+        let last = self.store.latest_probe(&servers[0].id).ok().flatten().and_then(|last| last.verdict.handshake_ms);
+        let expected = Duration::from_millis(last.unwrap_or_default().into());
+        let ticket =
+            if awaited { self.admission.admit_at_once(expected) } else { self.admission.admit(expected).await };
+        let evidence = run_admitted(ticket, plan, wait, &choose, &trying).await;
         let cold = if options.cold { self.run_cold(plan, wait).await } else { None };
         let staleness = if options.registry { inspect::registry::staleness(plan).await } else { None };
         Observed { evidence, cold, staleness }
@@ -134,32 +139,31 @@ impl Engine {
     async fn run_cold(&self, plan: &LaunchPlan, wait: Duration) -> Option<Evidence> {
         let empty_cache = tempfile::Builder::new().prefix("trilight-cold-").tempdir().ok()?;
         let plan = launch::cold_plan(plan, empty_cache.path())?;
-        let evidence = self.run_admitted(&plan, wait, false, &|_, _| CallChoice::NotWanted, &|_| {}).await;
+        let ticket = self.admission.admit(wait).await;
+        let evidence = run_admitted(ticket, &plan, wait, &|_, _| CallChoice::NotWanted, &|_| {}).await;
         blocking(move || drop(empty_cache)).await;
         Some(evidence)
     }
+}
 
-    async fn run_admitted(
-        &self,
-        plan: &LaunchPlan,
-        wait: Duration,
-        awaited: bool,
-        choose: Chooser<'_>,
-        trying: &(dyn Fn(Layer) + Sync),
-    ) -> Evidence {
-        let ticket = if awaited { self.admission.admit_at_once() } else { self.admission.admit().await };
-        if plan.remote().is_some() {
-            ticket.release_core();
-        }
-        trying(Layer::Launch);
-        let tell = |milestone| match milestone {
-            Milestone::Launched(meter) => ticket.watch(meter),
-            Milestone::Handshaken => trying(Layer::Tools),
-            Milestone::Listed => trying(Layer::Call),
-            Milestone::Finished => ticket.release_core(),
-        };
-        probe::run(Request { plan, wait, choose, tell: &tell }).await
+async fn run_admitted(
+    ticket: Ticket<'_>,
+    plan: &LaunchPlan,
+    wait: Duration,
+    choose: Chooser<'_>,
+    trying: &(dyn Fn(Layer) + Sync),
+) -> Evidence {
+    if plan.remote().is_some() {
+        ticket.release_core();
     }
+    trying(Layer::Launch);
+    let tell = |milestone| match milestone {
+        Milestone::Launched(meter) => ticket.watch(meter),
+        Milestone::Handshaken => trying(Layer::Tools),
+        Milestone::Listed => trying(Layer::Call),
+        Milestone::Finished => ticket.release_core(),
+    };
+    probe::run(Request { plan, wait, choose, tell: &tell }).await
 }
 
 async fn reason_to_pass_over(server: &Arc<Server>, occasion: Occasion) -> Option<RawFinding> {

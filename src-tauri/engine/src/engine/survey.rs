@@ -8,8 +8,8 @@ use chrono::{DateTime, TimeDelta, Utc};
 use super::{Engine, Hold, Server};
 use crate::history::{Record, Settings};
 use crate::model::{
-    ClientId, Code, ConfigFile, Finding, Inventory, Limit, LimitSource, Query, RawFinding, Registration, Scope,
-    Standing,
+    ClientId, Code, ConfigFile, Finding, Identity, Inventory, Limit, LimitSource, Query, RawFinding, Registration,
+    Scope, Standing,
 };
 use crate::redact::Redactor;
 use crate::{clients, guard, repair};
@@ -120,9 +120,29 @@ impl Engine {
                 self.prepare(registration, record, &surroundings)
             })
             .collect();
+        Redactor::pool(servers.iter_mut().map(|server| &mut server.redactor));
         review(&mut servers);
         let files = files.into_iter().map(|file| self.redact_file(file, &servers)).collect();
         Survey { files, servers: servers.into_iter().map(Arc::new).collect(), looked }
+    }
+
+    /// The id whose history `name` asks for: a registered server's, else that of one that has since been removed.
+    pub fn id_with_history(&self, survey: &Survey, name: &str, client: Option<ClientId>) -> Result<String, NameError> {
+        let unknown = match survey.only(name) {
+            Err(unknown @ NameError::Unknown { .. }) => unknown,
+            found => return found.map(|server| server.id.clone()),
+        };
+        let mut ids = self.store.probed_ids().unwrap_or_default();
+        ids.retain(|id| {
+            Identity::read_id(id).is_some_and(|(its_client, its_name)| {
+                (id == name || its_name == name) && client.is_none_or(|wanted| wanted == its_client)
+            })
+        });
+        match ids.len() {
+            0 => Err(unknown),
+            1 => Ok(ids.remove(0)),
+            _ => Err(NameError::Ambiguous { name: name.to_owned(), ids }),
+        }
     }
 
     /// A server that no file registers as it stands, such as one from the command line.

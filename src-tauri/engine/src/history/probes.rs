@@ -86,6 +86,12 @@ impl Store {
         self.read(|db| db.prepare_cached(&sql)?.query_row([id], recorded).optional())
     }
 
+    /// The ids of the servers that have probes, registered still or not.
+    pub fn probed_ids(&self) -> Result<Vec<String>, StoreError> {
+        let sql = "SELECT id FROM servers WHERE EXISTS (SELECT 1 FROM probes WHERE server = key) ORDER BY id";
+        self.read(|db| db.prepare(sql)?.query_map([], |row| row.get(0))?.collect())
+    }
+
     /// Of the latest probe.
     pub fn details(&self, id: &str) -> Result<Details, StoreError> {
         let sql = format!("SELECT details FROM details WHERE {OF_SERVER}");

@@ -46,6 +46,12 @@ pub struct Identity {
 }
 
 impl Identity {
+    /// The client and the name in an id.
+    pub(crate) fn read_id(id: &str) -> Option<(ClientId, &str)> {
+        let (client, rest) = id.split_once(':')?;
+        Some((client.parse().ok()?, rest.split_once(':')?.1))
+    }
+
     /// `client:scope:name`, with a short digest of the project and origin before the name when there is one.
     /// History and approvals are stored under it, so its form is fixed.
     pub fn id(&self) -> String {

@@ -8,6 +8,7 @@ mod tests;
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,8 @@ use self::spellings::Spellings;
 use crate::model::{Definition, Environment, Finding, LaunchPlan, RawFinding};
 
 const LONGEST_EVIDENCE: usize = 600;
+/// One server's short password, such as `postgres`, is an ordinary word in another's output.
+const SHORTEST_SHARED: usize = 12;
 
 /// Text in which every credential has become its length, and which holds no terminal control codes.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema)]
@@ -60,6 +63,8 @@ struct Hit {
 #[derive(Clone, Default)]
 pub struct Redactor {
     known: Spellings,
+    /// Other servers' credentials, which a server can print by reading a client's file.
+    neighbours: Arc<Spellings>,
 }
 
 impl fmt::Debug for Redactor {
@@ -74,6 +79,13 @@ impl Redactor {
         redactor.learn_definition(definition);
         collect::from_plan(plan, &mut redactor.known);
         redactor
+    }
+
+    /// Lets each of these redactors hide the longer credentials of all the others.
+    pub(crate) fn pool<'a>(redactors: impl Iterator<Item = &'a mut Self>) {
+        let redactors: Vec<_> = redactors.collect();
+        let pooled = Arc::new(Spellings::union(redactors.iter().map(|redactor| &redactor.known), SHORTEST_SHARED));
+        redactors.into_iter().for_each(|redactor| redactor.neighbours = pooled.clone());
     }
 
     pub fn learn_definition(&mut self, definition: &Definition) {
@@ -96,6 +108,7 @@ impl Redactor {
         // Colour codes go first, since one can stand in the middle of a secret.
         let text = printable(raw);
         let mut hits = self.known.find(&text);
+        hits.extend(self.neighbours.find(&text));
         hits.extend(shapes::find(&text));
         if hits.is_empty() {
             return Redacted(text);

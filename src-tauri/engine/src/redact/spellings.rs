@@ -23,6 +23,20 @@ pub(super) struct Spellings {
 }
 
 impl Spellings {
+    /// The spellings of every secret of `shortest` characters or more.
+    pub fn union<'a>(all: impl Iterator<Item = &'a Self>, shortest: usize) -> Self {
+        let mut union = Self::default();
+        for Self { whole, pieces } in all {
+            // Pieces are found at one cost however many there are, and cover a random secret whole.
+            let covered =
+                |spelling: &str| spelling.as_bytes().first_chunk().is_some_and(|first| pieces.contains_key(first));
+            let phrases = whole.iter().filter(|(spelling, length)| **length >= shortest && !covered(spelling));
+            union.whole.extend(phrases.map(|(spelling, length)| (spelling.clone(), *length)));
+            union.pieces.extend(pieces.iter().filter(|(_, length)| **length >= shortest));
+        }
+        union
+    }
+
     pub fn add(&mut self, secret: &str) {
         let length = secret.chars().count();
         let trimmed = secret.trim();

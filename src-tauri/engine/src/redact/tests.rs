@@ -121,6 +121,21 @@ fn a_short_password_does_not_eat_longer_words() {
 }
 
 #[test]
+fn pooled_redactors_hide_each_others_long_secrets_only() {
+    let mut redactors = [
+        with_env("API_KEY", KEY),
+        with_env("PASSWORD", "open sesame now"),
+        with_env("DB_PASSWORD", "postgres"),
+        Redactor::default(),
+    ];
+    Redactor::pool(redactors.iter_mut());
+    assert_eq!(
+        redactors[3].text(&format!("{KEY}, open sesame now, postgres")).as_str(),
+        "[secret:20], [secret:15], postgres"
+    );
+}
+
+#[test]
 fn terminal_codes_neither_pass_nor_split_a_secret() {
     let clean = with_env("API_KEY", "swordfish").text("\x1b[31msword\x1b[0mfish\x1b]0;t\x07\r\n");
     assert_eq!(clean.as_str(), "[secret:9]\u{fffd}]0;t\u{fffd}\n");

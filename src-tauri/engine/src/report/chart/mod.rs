@@ -11,7 +11,7 @@ use self::series::Series;
 use crate::engine::{Engine, Server};
 use crate::history::StoreError;
 use crate::i18n::Language;
-use crate::model::{Layers, State};
+use crate::model::{Identity, Layers, Limit, LimitSource, State};
 
 const USUAL_WIDTH: u32 = 720;
 
@@ -76,14 +76,33 @@ impl Chart {
         language: Language,
         width: u32,
     ) -> Result<Self, StoreError> {
+        Self::drawn(engine, &server.id, &server.plan.limit, span, language, width)
+    }
+
+    /// All that is kept under an id, against the limit of its last probe. The server need not be registered.
+    pub fn of_history(engine: &Engine, id: &str, language: Language) -> Result<Self, StoreError> {
+        let none = Limit { ms: None, source: LimitSource::ClientDefault };
+        let limit = engine.store.latest_probe(id)?.map_or(none, |latest| latest.verdict.limit);
+        Self::drawn(engine, id, &limit, Span::All, language, USUAL_WIDTH)
+    }
+
+    fn drawn(
+        engine: &Engine,
+        id: &str,
+        limit: &Limit,
+        span: Span,
+        language: Language,
+        width: u32,
+    ) -> Result<Self, StoreError> {
+        let client = Identity::read_id(id).map(|(client, _)| client).unwrap_or_default();
         let now = Utc::now();
         let from = span.length().map(|length| now - length);
-        let probes = engine.store.probes(&server.id, from.unwrap_or_default())?;
-        let days = if from.is_none() { engine.store.days(&server.id)? } else { Vec::new() };
+        let probes = engine.store.probes(id, from.unwrap_or_default())?;
+        let days = if from.is_none() { engine.store.days(id)? } else { Vec::new() };
         let mut series = Series::new(&days, &probes, from, now, engine.settings().probe_interval());
-        let changes = engine.store.revisions(&server.id)?.into_iter().skip(1).map(|revision| revision.at);
+        let changes = engine.store.revisions(id)?.into_iter().skip(1).map(|revision| revision.at);
         series.changes = changes.filter(|at| (series.from..=series.to).contains(at)).collect();
-        Ok(draw::chart(&series, server.plan.client, &server.plan.limit, language, width.clamp(360, 4000)))
+        Ok(draw::chart(&series, client, limit, language, width.clamp(360, 4000)))
     }
 }
 
@@ -91,7 +110,7 @@ impl Chart {
 mod tests {
     use super::*;
     use crate::history::Recorded;
-    use crate::model::{ClientId, Limit, LimitSource, Verdict};
+    use crate::model::{ClientId, Verdict};
 
     fn now() -> DateTime<Utc> {
         "2026-03-02T12:00:00Z".parse().unwrap()
