@@ -129,9 +129,8 @@ fn read_object(whole: &Value, fields: &Map<String, Value>, depth: usize) -> Read
     }
     // A list of errors is the answer of many a healthy tool; GraphQL's comes with empty data.
     if any("errors", &|value| value.is_array() && is_set(value)) && !has_payload && !succeeded {
-        if any("data", &|_| true) {
-            return error();
-        } else if fields.len() == 1 && whole["errors"].get(1).is_none() && doubt() != Reading::Works {
+        let is_lone_fault = || fields.len() == 1 && whole["errors"].get(1).is_none() && doubt() != Reading::Works;
+        if any("data", &|_| true) || is_lone_fault() {
             return error();
         }
     }
