@@ -38,7 +38,7 @@ const options = {
 /** Output goes to a file, since Wine's background programs would hold a pipe open. */
 function wine(...args) {
   const output = fs.openSync(join(root, "output"), "w");
-  const { status } = spawnSync("wine", args, { ...options, stdio: ["ignore", output, "ignore"] });
+  const { status } = spawnSync("wine", args, { ...options, timeout: 300_000, stdio: ["ignore", output, "ignore"] });
   fs.closeSync(output);
   return { status, stdout: fs.readFileSync(join(root, "output"), "utf8") };
 }
