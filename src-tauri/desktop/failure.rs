@@ -25,7 +25,7 @@ pub enum Failure {
     #[error(transparent)]
     Demo(io::Error),
     #[error("{cause}")]
-    Open { path: PathBuf, cause: tauri_plugin_opener::Error },
+    Open { path: PathBuf, cause: Box<tauri_plugin_opener::Error> },
     #[error("{cause}")]
     Save { path: PathBuf, cause: io::Error },
     #[error(transparent)]

@@ -65,7 +65,7 @@ pub fn open_config(path: &Path) -> Result<(), Failure> {
     } else {
         tauri_plugin_opener::reveal_item_in_dir(path)
     };
-    opened.map_err(|cause| Failure::Open { path: path.to_owned(), cause })
+    opened.map_err(|cause| Failure::Open { path: path.to_owned(), cause: Box::new(cause) })
 }
 
 pub fn notify(app: &AppHandle, title: &str, body: &str) {

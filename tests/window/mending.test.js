@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Key } from "selenium-webdriver";
-import { monitoring, scratchDesktop, tool, until } from "./kit/index.js";
+import { App, monitoring, scratchDesktop, tool, until } from "./kit/index.js";
 
 test("a repair is reviewed, applied and undone", async (t) => {
   const desktop = await scratchDesktop(t);
@@ -75,6 +75,16 @@ test("a call is chosen, tried and saved", async (t) => {
     await until("the saved call", () => calls().length > 1);
     assert.deepEqual(calls()[1], ["find_invoices", { account: "007", limit: 2, paid: false, tags: [1] }]);
   });
+});
+
+test("an approval shows the command that a remote server runs for its headers", async (t) => {
+  const desktop = await scratchDesktop(t);
+  const api = { type: "http", url: "http://127.0.0.1:1/mcp", headersHelper: "./print-headers" };
+  desktop.write("shop/.mcp.json", { mcpServers: { api } });
+  desktop.write(".claude.json", { projects: { [join(desktop.home, "shop")]: {} } });
+  const app = await App.open(desktop);
+  await app.click("Start monitoring");
+  await app.sees(/Runs for headers\s+\.\/print-headers[^]*Approve this launch/, "main");
 });
 
 test("a project that is added waits for approval, and again after a change", async (t) => {

@@ -44,7 +44,6 @@
     if (!form?.reportValidity() || !(await engine.saveCheck(detail.id, drafts.map(stepOf)))) return;
     close();
     tell(t("window-check-saved"));
-    await engine.probe(detail.id, "now");
   }
 </script>
 

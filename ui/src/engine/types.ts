@@ -293,7 +293,11 @@ findings: Array<WordedFinding>, limit: Limit, protocol: Redacted | null, cold_ms
 /**
  * It is fetched by a package runner, so it has a cold start and a registry entry.
  */
-from_package: boolean, details: Details, launch: LaunchDetails, last_connection: ClientConnection | null, chosen_mode: Mode | null, pinned: boolean, dormant: boolean, host_application: string | null, calls_today: number, daily_call_cap: number, saved_steps: Array<CallStep>, allowed: Array<Cost>, };
+from_package: boolean, details: Details, launch: LaunchDetails,
+/**
+ * The command that a remote server's entry runs for its headers. An approval covers it too.
+ */
+header_helper: Redacted | null, last_connection: ClientConnection | null, chosen_mode: Mode | null, pinned: boolean, dormant: boolean, host_application: string | null, calls_today: number, daily_call_cap: number, saved_steps: Array<CallStep>, allowed: Array<Cost>, };
 
 export type ServerPage = { detail: ServerDetail, history: ConfigHistory, checklist: Array<ChecklistItem>,
 /**

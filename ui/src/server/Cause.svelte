@@ -13,10 +13,12 @@
 
   let { row, page }: { row: ServerRow; page: ServerPage } = $props();
 
-  const { id, findings, remarks, details, fingerprint, launch, source } = $derived(page.detail);
+  const { id, findings, remarks, details, fingerprint, source } = $derived(page.detail);
   const lead = $derived(row.attention === "proven" ? undefined : findings[0]);
   const rest = $derived(findings.slice(lead ? 1 : 0));
   const cost = $derived(page.permissible);
+  // Such a remedy names a terminal command, and here a button does the same.
+  const oneClickAway = $derived(lead?.code === "no-safe-call" && cost !== null);
   const needsCall = $derived(row.layers.call.state === "unproven" && details.tools.length > 0);
 
   async function undo(): Promise<void> {
@@ -28,9 +30,9 @@
 
 {#if lead}
   <section class="card stack" aria-label={t("window-cause")}>
-    <Finding finding={lead} lead />
+    <Finding finding={oneClickAway ? { ...lead, remedy: null } : lead} lead />
     {#if remarks.length > 0}<p class="muted small"><Prose text={remarks.join(" ")} /></p>{/if}
-    {#if row.needs_approval}<Launch {launch} client={row.client_title} brief />{/if}
+    {#if row.needs_approval}<Launch detail={page.detail} client={row.client_title} brief />{/if}
     {#if cost}<p class="muted">{t(`window-cost.${cost}`)}</p>{/if}
     <div class="row">
       {#if row.needs_approval}
@@ -43,7 +45,7 @@
       {/if}
       {#if cost}
         <Action class="primary" run={() => engine.probe(id, "allow-once")}>{t("window-allow-once")}</Action>
-        <Action run={() => engine.changeServer(id, { allowed: true }).then(() => engine.probe(id, "now"))}>
+        <Action run={() => engine.changeServer(id, { allowed: true })}>
           {t("window-allow-always")}
         </Action>
       {/if}

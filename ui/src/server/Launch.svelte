@@ -1,13 +1,14 @@
 <!-- Exactly what is started, and in what environment. The brief form is what an approval rests on. -->
 <script lang="ts">
-  import type { LaunchDetails, ValueDetails } from "../engine/types";
+  import type { ServerDetail, ValueDetails } from "../engine/types";
   import Action from "../kit/Action.svelte";
   import { copy } from "../kit/clipboard";
   import Prose from "../kit/Prose.svelte";
   import { t } from "../words.svelte";
 
-  let { launch, client, brief = false }: { launch: LaunchDetails; client: string; brief?: boolean } = $props();
+  let { detail, client, brief = false }: { detail: ServerDetail; client: string; brief?: boolean } = $props();
 
+  const launch = $derived(detail.launch);
   const listed = (value: string | null): string[] => (value === null ? [] : [value]);
   const facts = $derived(
     Object.entries({
@@ -16,11 +17,14 @@
       arguments: launch.args,
       folder: listed(launch.folder),
       url: listed(launch.url),
+      "header-helper": listed(detail.header_helper),
       unknowns: launch.unknowns,
     }).filter(([, values]) => values.length > 0),
   );
   const inherited = $derived(launch.variables.filter(({ origin }) => origin === "inherited"));
-  const added = $derived(launch.variables.filter(({ origin }) => origin !== "inherited"));
+  const added = $derived(
+    launch.variables.filter(({ origin }) => origin !== "inherited" && !(brief && origin === "client")),
+  );
 </script>
 
 {#snippet table(heading: string, values: ValueDetails[])}

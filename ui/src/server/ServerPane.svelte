@@ -28,7 +28,8 @@
   const id = $derived(row.id);
   const answer = live(() => engine.serverPage(id));
   const page = $derived(answer.value?.detail.id === id ? answer.value : undefined);
-  const family = $derived(servers.filter((other) => other.family === row.family));
+  const isNamesake = (other: ServerRow): boolean => other.name === row.name && other.project === row.project;
+  const family = $derived(servers.filter((other) => other.family === row.family || isNamesake(other)));
   const paused = $derived(row.mode === "paused");
 
   /** Another server is shown from its top. */
@@ -84,7 +85,7 @@
         {:else if tab === "evidence"}
           <Evidence detail={page.detail} />
         {:else if tab === "launch"}
-          <Launch launch={page.detail.launch} client={row.client_title} />
+          <Launch detail={page.detail} client={row.client_title} />
         {:else if tab === "changes"}
           <Changes history={page.history} />
         {:else if tab === "checklist"}
@@ -120,6 +121,10 @@
 
   .family {
     gap: 6px;
+    max-height: 100px;
+    margin: -3px;
+    padding: 3px;
+    overflow-y: auto;
   }
 
   .family button {

@@ -176,6 +176,7 @@ window-launch =
     .arguments = Arguments
     .folder = Folder
     .url = URL
+    .header-helper = Runs for headers
     .unknowns = Only the client has
     .basis = Starts from
     .assumed = Assumed

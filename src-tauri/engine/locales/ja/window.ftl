@@ -161,6 +161,7 @@ window-launch =
     .arguments = 引数
     .folder = 作業フォルダー
     .url = URL
+    .header-helper = ヘッダー取得コマンド
     .unknowns = クライアントのみ保持
     .basis = 元になる環境
     .assumed = 想定

@@ -101,6 +101,8 @@ pub struct ServerDetail {
     pub from_package: bool,
     pub details: Details,
     pub launch: LaunchDetails,
+    /// The command that a remote server's entry runs for its headers. An approval covers it too.
+    pub header_helper: Option<Redacted>,
     pub last_connection: Option<ClientConnection>,
     pub chosen_mode: Option<Mode>,
     pub pinned: bool,
@@ -228,6 +230,7 @@ impl ServerDetail {
             from_package: crate::launch::cold_plan(&server.plan, &engine.machine.data_dir).is_some(),
             details: verdict.map(|verdict| verdict.details.clone()).unwrap_or_default(),
             launch: LaunchDetails::new(&server.plan, &server.redactor),
+            header_helper: server.registration.definition.header_helper.as_ref().map(|raw| server.redactor.text(raw)),
             last_connection: logs::last_connection(&engine.machine, &server.registration).map(|last| {
                 ClientConnection {
                     at: last.at,
