@@ -50,6 +50,8 @@ fn the_gemini_wrapper_needs_the_cli_that_its_real_tools_run() {
     sandbox.write_script(sandbox.bin.join("gemini"), "echo 'Usage: gemini [options]'");
     expect(&sandbox, &entry, "pass pass fail", &["inner-program-missing"]);
     entry["env"]["GEMINI_MCP_BACKEND"] = "gemini".into();
+    expect(&sandbox, &entry, "pass pass warn", &["inner-untrusted-directory"]);
+    entry["env"]["GEMINI_CLI_TRUST_WORKSPACE"] = "true".into();
     expect(&sandbox, &entry, "pass pass pass", &[]);
 }
 

@@ -185,8 +185,9 @@ fn after_one_collision_it_waits_until_no_copy_is_running() {
         crate::sandbox::codes(&collision).contains(&"second-copy") && !lights(&collision).contains("fail"),
         "{collision}"
     );
-    assert_eq!(lights(&watch.next()), "skipped skipped skipped");
-    assert_eq!(sandbox.events("s", "start").len(), 2);
+    let starts = sandbox.events("s", "start").len();
+    (0..2).for_each(|_| assert_eq!(lights(&watch.next()), "skipped skipped skipped"));
+    assert_eq!(sandbox.events("s", "start").len(), starts);
 
     drop(live.stdin.take());
     assert!(live.wait().unwrap().success());

@@ -154,7 +154,10 @@ fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
             return looks_random(&text[value.clone()]).then_some(value);
         }
         let prefix = || TOKEN_PREFIXES.iter().find(|prefix| word.starts_with(**prefix));
-        let generated = |rest: &str| rest.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
+        // A name such as `pypi-mirror-2026.10` has the prefix too, but only short parts.
+        let unlike_a_word =
+            |part: &str| part.len() >= if part.bytes().all(|b| b.is_ascii_lowercase()) { 16 } else { 10 };
+        let generated = |rest: &str| rest.split(['-', '_', '.']).any(unlike_a_word);
         (word.len() >= SHORTEST_TOKEN && generated(&word[prefix()?.len()..])).then_some(run)
     })
 }

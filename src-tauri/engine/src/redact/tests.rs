@@ -92,6 +92,7 @@ fn ordinary_paths_flags_and_prose_stay() {
         "API_KEY= is required",
         r#"{"token":{"type":"string"}}"#,
         "npm_config_cache_folder_name",
+        "/srv/pypi-mcp-server-git_2026.10.19/bin",
         "http://h:80/a@b",
     ] {
         assert_eq!(Redactor::default().text(prose).as_str(), prose);
