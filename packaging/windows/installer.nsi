@@ -1,8 +1,8 @@
 ; Trilight's installer, for one user and with no elevation. scripts/package-windows defines
-; VERSION, IDENTIFIER, ICON, FILES (the folder to install) and OUTPUT.
+; VERSION, IDENTIFIER, ICON, COMPRESSOR, FILES (the folder to install) and OUTPUT.
 
 Target amd64-unicode
-SetCompressor /SOLID lzma
+SetCompressor /SOLID ${COMPRESSOR}
 RequestExecutionLevel user
 ManifestDPIAware true
 AllowSkipFiles off
