@@ -114,6 +114,12 @@ test("the demo probes its samples and leaves the user's own files alone", async 
 
   const scratch = () => readdirSync(desktop.root).filter((name) => name.startsWith("trilight-demo-"));
   assert.equal(scratch().length, 1);
-  await desktop.bus.choose(/^Quit/);
+  // The menu is replaced as results come in, so a click may meet the old one.
+  await app.idle();
+  await until("Quit to be taken", async () => {
+    if (!(await desktop.findWindow("Trilight"))) return true;
+    await desktop.bus.choose(/^Quit/);
+    await desktop.run("sleep", "3");
+  });
   await until("the scratch folder to go", () => scratch().length === 0);
 });

@@ -128,6 +128,8 @@ export class App {
     const folder = process.env.TRILIGHT_SCREENSHOTS;
     if (folder) {
       mkdirSync(folder, { recursive: true });
+      // WebKit takes the picture at its next paint, which a still page may not have for a minute.
+      await this.evaluate(() => void document.body.animate({ opacity: [1, 0.9999] }, 1000));
       writeFileSync(join(folder, `${name}.png`), await this.driver.takeScreenshot(), "base64");
     }
     if (await this.evaluate(() => !window.axe)) await this.evaluate(axe.source);
