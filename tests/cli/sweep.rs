@@ -1,7 +1,7 @@
 //! Every recipe's package, healthy and with its dependency removed, and popular servers with no recipe.
 //!
-//! `.ci/parts/recipes` runs the ignored tests, each inside `tests/sweep/world`. A case of
-//! `tests/sweep/servers.json` has these keys, and each of its `broken` variants replaces some of them:
+//! `.ci/parts/recipes` runs the ignored tests, each inside `tests/recipes/world`. A case of
+//! `tests/recipes/servers.json` has these keys, and each of its `broken` variants replaces some of them:
 //!
 //! | Key | Holds |
 //! |---|---|
@@ -35,7 +35,7 @@ fn root() -> &'static Path {
 }
 
 fn all_cases() -> Vec<Value> {
-    serde_json::from_slice(&fs::read(root().join("tests/sweep/servers.json")).unwrap()).unwrap()
+    serde_json::from_slice(&fs::read(root().join("tests/recipes/servers.json")).unwrap()).unwrap()
 }
 
 /// `SWEEP_ONLY` narrows them to those whose title holds one of its words.

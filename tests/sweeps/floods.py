@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 LIMIT_MIB = 100
-SERVERS = Path(__file__).resolve().parent / "fixtures" / "protocol"
+SERVERS = Path(__file__).resolve().parents[1] / "fixtures" / "protocol"
 NOTIFICATION = json.dumps({"jsonrpc": "2.0", "method": "notifications/message", "params": {"data": "x" * 2000}})
 # Each has a transport, the server's script, and whether the probe must end at a limit.
 FLOODS = {
