@@ -120,9 +120,10 @@ def chart():
             earlier = {"at": "at - n * 900000", "handshake_ms": "300 + n * 7919 % 200"}
             db.execute("CREATE TEMP TABLE first AS SELECT * FROM probes")
             db.execute("DELETE FROM probes")
+            values = ", ".join(earlier.get(column, column) for column in columns)
             db.execute(
                 "WITH RECURSIVE quarters (n) AS (SELECT 365 * 96 UNION ALL SELECT n - 1 FROM quarters WHERE n > 0) "
-                f"INSERT INTO probes SELECT {', '.join(earlier.get(c, c) for c in columns)} FROM quarters CROSS JOIN first"
+                f"INSERT INTO probes SELECT {values} FROM quarters CROSS JOIN first"
             )
             db.execute("DELETE FROM settings WHERE name = 'tidied'")
         db.close()
