@@ -183,6 +183,7 @@ invalid-tool--undeclared = The server has tools but does not declare them in its
 tool-name-too-long = A tool's name is too long.
     .remedy = Give the server a shorter name in the config, or have its author shorten the tool's.
     .explain = Clients put the server's name before each tool's, and a model's API limits the length of the whole. A name over it is dropped, or makes every request to the model fail. A shorter server name in the config leaves more room.
+tool-name-too-long--no-room = The server's own name is so long that no tool's name fits after it in { $client }.
 tool-name-too-long--length =
     { $count ->
         [one] One tool's name is over the { $longest } characters that fit in { $client }.

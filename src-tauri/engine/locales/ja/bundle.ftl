@@ -8,7 +8,7 @@ bundle-launch = 起動方法
 bundle-chart = ハンドシェイク時間とクライアントの制限時間
 bundle-checklist = チェックリスト
 bundle-history = 登録の変更履歴
-bundle-transcript = 最新のプローブの通信記録
+bundle-transcript = 最新の検査の通信記録
 bundle-log = クライアント自身のログ（末尾）
 bundle-system = システム
 bundle-absent = （なし）
@@ -21,14 +21,14 @@ bundle-path = PATH
 bundle-server-info = サーバーの自己申告名
 bundle-protocol = プロトコル
 bundle-assumed = 前提
-bundle-probed = プローブ日時
+bundle-probed = 検査日時
 bundle-saved = { $path } を保存しました（{ $count } ファイル）。共有する前に、中の report.html を開いて内容を確認してください。
 bundle-unprobed = { $count } 件のサーバーには最新の結果がありません。含めるには、先に `trilight check` を実行してください。
 
 ## The checklist
 
-checklist-probe = 「Connected」ではなくプローブで判定した
-    .at = { $time } にプローブしました。
+checklist-probe = 「Connected」ではなく検査で判定した
+    .at = { $time } に検査しました。
 checklist-timed = ハンドシェイクとツール一覧の時間を計測した
 checklist-call = 実際の呼び出しを 1 回行った
 checklist-upstream = 上流サービスの拒否は「経路は正常」と解釈した
@@ -45,7 +45,7 @@ checklist-guard = キーの消去や登録の書き戻しが起きていない
 checklist-read-back = 最後の変更を読み戻して確認した
     .unchanged = 初めて検出してから変更されていません。
     .done = { $time } の変更をファイルから読み戻しました。
-    .unprobed = { $time } の変更はまだプローブしていません。
+    .unprobed = { $time } の変更はまだ検査していません。
 checklist-needs-a-call = 呼び出しが通るまでは判断できません。
 checklist-unreadable = クライアントが登録を受け付けるまでは判断できません。
 

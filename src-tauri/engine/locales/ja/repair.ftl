@@ -96,7 +96,7 @@ encoding-utf8 = （UTF-8 で保存）
 encoding-utf8-bom = （BOM 付き UTF-8 で保存）
 encoding-utf16 = （UTF-16 で保存）
 
-applied-probed = 修復後の登録をプローブし、`{ $file }` に書き込みました。
+applied-probed = 修復後の登録を検査し、`{ $file }` に書き込みました。
 applied-unprobed = `{ $file }` に書き込みました。サーバーは起動していません。
 applied-no-help = 修復しても改善しなかったため、ファイルは変更していません。
 applied-stale = 差分の作成後にファイルが変更されたため、書き込んでいません。もう一度修復内容を確認してください。
@@ -131,7 +131,7 @@ fix-by-hand = 次の問題は自動では修復できません:
 fix-by-name = `{ $name }` には任意の修復があります。確認するには、この名前を指定して `trilight fix` を実行してください。
 fix-undo-hint = 直前の修復は `trilight undo` で取り消せます。
 
-help-fix = プローブで見つかった問題の修復案を表示し、同意の後に適用します
+help-fix = 検査で見つかった問題の修復案を表示し、同意の後に適用します
     .examples =
         trilight fix
         trilight fix github --yes

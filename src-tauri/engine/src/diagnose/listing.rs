@@ -96,7 +96,11 @@ fn names(case: &Case<'_>, tools: &[Value]) -> [Option<RawFinding>; 3] {
         among(
             tools,
             |tool| named(tool, &mut |name| name.chars().count() > longest),
-            |_| RawFinding::warning(Code::ToolNameTooLong).variant("length").param("longest", longest),
+            |_| {
+                RawFinding::warning(Code::ToolNameTooLong)
+                    .variant(if longest == 0 { "no-room" } else { "length" })
+                    .param("longest", longest)
+            },
         ),
         among(
             tools,
