@@ -155,7 +155,10 @@ fn a_helpers_headers_are_sent_and_kept_secret() {
 
 #[test]
 fn an_endless_event_stream_is_given_up() {
-    for flood in ["x", ": still here\n", "data: more\n", "data: {\"jsonrpc\":\"2.0\",\"method\":\"hi\"}\n\n"] {
+    // Wine needs minutes for the count of small messages that is allowed, so there the limit on bytes is met first.
+    let padding = " ".repeat(if cfg!(windows) { 32 * 1024 } else { 0 });
+    let notification = format!("data: {}{padding}\n\n", json!({ "jsonrpc": "2.0", "method": "hi" }));
+    for flood in ["x", ": still here\n", "data: more\n", &notification] {
         run(json!({ "flood": flood }), json!({}), DOWN, Some(("limit-exceeded", "")));
     }
 }
