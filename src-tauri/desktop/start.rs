@@ -62,6 +62,8 @@ pub fn run(machine: Machine, options: Options) -> Result<ExitCode, Failure> {
     let code = app.run_return(|app, event| match event {
         // With no tray, a program with no window could be neither seen nor quit.
         RunEvent::ExitRequested { code: None, api, .. } if tray::is_visible(app) => api.prevent_exit(),
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        RunEvent::WindowEvent { event: tauri::WindowEvent::Destroyed, .. } => window::return_freed_memory(),
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => window::show(app),
         _ => {}

@@ -28,6 +28,17 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
     WebviewWindowBuilder::from_config(app, config)?.on_navigation(is_own_page).build().map(drop)
 }
 
+/// glibc keeps what the window has freed, for a reuse that may be days away.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn return_freed_memory() {
+    tauri::async_runtime::spawn(async {
+        // WebKit goes on freeing for a moment after the window has gone.
+        tokio::time::sleep(std::time::Duration::from_secs(5)).await;
+        // SAFETY: it has no preconditions.
+        unsafe { libc::malloc_trim(0) }
+    });
+}
+
 /// The second form is the page's address on Windows.
 fn is_own_page(url: &Url) -> bool {
     matches!((url.scheme(), url.host_str()), ("tauri", Some("localhost")) | ("http", Some("tauri.localhost")))

@@ -53,6 +53,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
+    let _ready = trilight_engine::process::get_ready();
     let (engine, survey) = args.servers(context)?;
     let options = args.options();
     let progress = ProgressLine::new(survey.servers.len(), context.language);

@@ -16,6 +16,8 @@ const LOOK_AT_IDLE_EVERY: Duration = Duration::from_millis(60);
 /// stop, and must not hold up the rest.
 const USUAL_CLAIM: Duration = Duration::from_secs(3);
 const LONGEST_CLAIM: Duration = Duration::from_secs(30);
+/// A server this quick spends half its time waiting for Trilight, and a few milliseconds more mislead nobody.
+const QUICK: Duration = Duration::from_millis(25);
 /// Keeps within the usual limit on open files, which is far lower on macOS.
 const MOST_AT_ONCE: usize = if cfg!(target_os = "macos") { 32 } else { 128 };
 
@@ -37,6 +39,7 @@ struct Seats {
 struct Seat {
     number: u64,
     until: Instant,
+    half_cores: usize,
     meter: Option<Meter>,
     seen_busy: Instant,
     looked: Instant,
@@ -74,7 +77,7 @@ impl Admission {
     }
 
     /// `expected` is the server's last handshake time, if it has one.
-    pub async fn admit(&self, expected: Duration) -> Ticket<'_> {
+    pub async fn admit(&self, expected: Option<Duration>) -> Ticket<'_> {
         let _first_in_line = self.queue.lock().await;
         let room = self.room.acquire().await.ok();
         while self.is_full() {
@@ -84,7 +87,7 @@ impl Admission {
     }
 
     /// For a probe that somebody is waiting for. Others still make way for it.
-    pub fn admit_at_once(&self, expected: Duration) -> Ticket<'_> {
+    pub fn admit_at_once(&self, expected: Option<Duration>) -> Ticket<'_> {
         self.seat(None, expected)
     }
 
@@ -92,15 +95,20 @@ impl Admission {
         let now = Instant::now();
         let mut seats = self.seats();
         let newest_first = seats.taken.iter_mut().rev();
-        newest_first.filter_map(|seat| seat.is_busy(now).then_some(())).take(self.cores).count() == self.cores
+        let mut claimed = 0;
+        newest_first.filter_map(|seat| seat.is_busy(now).then_some(seat.half_cores)).any(|half_cores| {
+            claimed += half_cores;
+            claimed >= self.cores * 2
+        })
     }
 
-    fn seat<'a>(&'a self, room: Option<SemaphorePermit<'a>>, expected: Duration) -> Ticket<'a> {
+    fn seat<'a>(&'a self, room: Option<SemaphorePermit<'a>>, expected: Option<Duration>) -> Ticket<'a> {
         let (mut seats, now) = (self.seats(), Instant::now());
         seats.issued += 1;
         let number = seats.issued;
-        let until = now + (expected * 2).clamp(USUAL_CLAIM, LONGEST_CLAIM);
-        seats.taken.push(Seat { number, until, meter: None, seen_busy: now, looked: now });
+        let half_cores = if expected.is_some_and(|expected| expected < QUICK) { 1 } else { 2 };
+        let until = now + (expected.unwrap_or_default() * 2).clamp(USUAL_CLAIM, LONGEST_CLAIM);
+        seats.taken.push(Seat { number, until, half_cores, meter: None, seen_busy: now, looked: now });
         Ticket { admission: self, number, _room: room }
     }
 

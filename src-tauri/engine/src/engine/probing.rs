@@ -126,8 +126,13 @@ impl Engine {
                 servers.iter().for_each(|server| observer(server, Progress::Trying(layer)));
             }
         };
-        let last = self.store.latest_probe(&servers[0].id).ok().flatten().and_then(|last| last.verdict.handshake_ms);
-        let expected = Duration::from_millis(last.unwrap_or_default().into());
+        let last = self
+            .store
+            .latest_probe(&servers[0].id)
+            .ok()
+            .flatten()
+            .filter(|last| last.fingerprint == servers[0].fingerprint);
+        let expected = last.and_then(|last| last.verdict.handshake_ms).map(|ms| Duration::from_millis(ms.into()));
         let ticket =
             if awaited { self.admission.admit_at_once(expected) } else { self.admission.admit(expected).await };
         let evidence = run_admitted(ticket, plan, wait, &choose, &trying).await;
@@ -139,7 +144,7 @@ impl Engine {
     async fn run_cold(&self, plan: &LaunchPlan, wait: Duration) -> Option<Evidence> {
         let empty_cache = tempfile::Builder::new().prefix("trilight-cold-").tempdir().ok()?;
         let plan = launch::cold_plan(plan, empty_cache.path())?;
-        let ticket = self.admission.admit(wait).await;
+        let ticket = self.admission.admit(Some(wait)).await;
         let evidence = run_admitted(ticket, &plan, wait, &|_, _| CallChoice::NotWanted, &|_| {}).await;
         blocking(move || drop(empty_cache)).await;
         Some(evidence)

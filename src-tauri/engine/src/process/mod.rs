@@ -52,6 +52,12 @@ pub struct Tree {
     gauge: Arc<system::Gauge>,
 }
 
+/// Makes ready for launches on another core while the caller reads the files, and stays so while the result is held.
+pub fn get_ready() -> impl Sized + Send {
+    #[cfg(unix)]
+    unix::start_nursery()
+}
+
 /// Both programs call this first thing in `main`. It never returns in a process that was started as a guardian.
 pub fn become_guardian_if_asked() {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == helper::FLAG) {

@@ -87,6 +87,13 @@ fn prepare(plan: &ProcessPlan) -> Result<Launch, Unstartable> {
     Ok(Launch { program, name, args, env, cwd, open_files: *OPEN_FILES, container })
 }
 
+/// Starts the nursery ahead of the first launch. If that fails, the launch tries again and reports why.
+pub(super) fn start_nursery() -> impl Sized + Send {
+    let nursery = helper::programs().into_iter().find_map(|program| Nursery::start(&program).ok()).map(Arc::new);
+    *NURSERY.lock().unwrap_or_else(PoisonError::into_inner) = nursery.as_ref().map(Arc::downgrade).unwrap_or_default();
+    nursery
+}
+
 /// Through the nursery that is running, else a new one from the first program that works as one.
 async fn launch_under_guardian(order: &[u8]) -> io::Result<(Held, Pipes, Report)> {
     let shared = || NURSERY.lock().unwrap_or_else(PoisonError::into_inner);
