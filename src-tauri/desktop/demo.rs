@@ -1,7 +1,6 @@
 //! `--demo`: a scratch machine whose only servers are the samples built into this program.
 
-use std::time::Duration;
-use std::{env, fs, thread};
+use std::{env, fs};
 
 use tempfile::TempDir;
 use trilight_engine::machine::{Frontend, Machine};
@@ -26,12 +25,10 @@ const KEPT: &[&str] = &[
     "TRILIGHT_LANG",
 ];
 
-const REMOVAL_TRIES: u32 = 10;
-
 pub struct Demo {
     pub machine: Machine,
     /// Removed when the demo ends.
-    folder: TempDir,
+    _folder: TempDir,
 }
 
 impl Demo {
@@ -52,18 +49,6 @@ impl Demo {
         ] {
             env.set(name, path.to_string_lossy(), Origin::Inherited);
         }
-        Ok(Self { machine: Machine::new(env, Frontend::Desktop, None)?, folder })
-    }
-}
-
-impl Drop for Demo {
-    /// A probe that is still ending can add a file while the folder is being emptied.
-    fn drop(&mut self) {
-        for _ in 0..REMOVAL_TRIES {
-            if fs::remove_dir_all(self.folder.path()).is_ok() {
-                break;
-            }
-            thread::sleep(Duration::from_millis(50));
-        }
+        Ok(Self { machine: Machine::new(env, Frontend::Desktop, None)?, _folder: folder })
     }
 }

@@ -112,8 +112,10 @@ test("the demo probes its samples and leaves the user's own files alone", async 
   assert.deepEqual(desktop.events("mine", "start"), []);
   assert.ok(!existsSync(join(desktop.root, "data")));
 
-  const scratch = () => readdirSync(desktop.root).filter((name) => name.startsWith("trilight-demo-"));
-  assert.equal(scratch().length, 1);
+  // WebKit's network process outlives the program and may make its own folder again, so that one is not looked at.
+  const scratch = readdirSync(desktop.root).find((name) => name.startsWith("trilight-demo-"));
+  const left = () => ["home", "data/trilight.sqlite"].filter((name) => existsSync(join(desktop.root, scratch, name)));
+  assert.equal(left().length, 2);
   // The menu is replaced as results come in, so a click may meet the old one.
   await app.idle();
   await until("Quit to be taken", async () => {
@@ -121,5 +123,5 @@ test("the demo probes its samples and leaves the user's own files alone", async 
     await desktop.bus.choose(/^Quit/);
     await desktop.run("sleep", "3");
   });
-  await until("the scratch folder to go", () => scratch().length === 0);
+  await until("the demo's files to go", () => left().length === 0);
 });
