@@ -33,6 +33,8 @@ function wine(...command) {
   const descriptors = files.map((file) => fs.openSync(file, "w"));
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => /^(WINE|PATH$)/.test(name)));
   Object.assign(env, {
+    // Otherwise Gemini CLI would stop in this folder, and its wrappers would rightly be amber.
+    GEMINI_CLI_TRUST_WORKSPACE: "true",
     HOME: scratch,
     LANG: "C.UTF-8",
     TRILIGHT_HOME: windows(path.join(scratch, "data")),
