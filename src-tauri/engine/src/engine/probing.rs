@@ -126,13 +126,8 @@ impl Engine {
                 servers.iter().for_each(|server| observer(server, Progress::Trying(layer)));
             }
         };
-        let last = self
-            .store
-            .latest_probe(&servers[0].id)
-            .ok()
-            .flatten()
-            .filter(|last| last.fingerprint == servers[0].fingerprint);
-        let expected = last.and_then(|last| last.verdict.handshake_ms).map(|ms| Duration::from_millis(ms.into()));
+        let last_ms = self.last_verdict(servers[0]).and_then(|verdict| verdict.handshake_ms);
+        let expected = last_ms.map(|ms| Duration::from_millis(ms.into()));
         let ticket =
             if awaited { self.admission.admit_at_once(expected) } else { self.admission.admit(expected).await };
         let evidence = run_admitted(ticket, plan, wait, &choose, &trying).await;

@@ -132,11 +132,16 @@ impl Status {
 }
 
 impl Engine {
-    /// From the history. A verdict on another launch than the present one is void.
+    /// The latest stored verdict, without details. One on another launch than the present one is void.
+    pub(crate) fn last_verdict(&self, server: &Server) -> Option<Verdict> {
+        let latest = self.store.latest_probe(&server.id).ok()??;
+        (latest.fingerprint == server.fingerprint).then_some(latest.verdict)
+    }
+
+    /// From the history.
     pub fn status(&self, server: &Arc<Server>) -> Status {
-        let latest = self.store.latest_probe(&server.id).ok().flatten();
-        let valid = latest.filter(|latest| latest.fingerprint == server.fingerprint && server.hold.is_none());
-        Status::aged(server.clone(), valid.map(|latest| latest.verdict), Utc::now(), self.settings().shelf_life())
+        let verdict = self.last_verdict(server).filter(|_| server.hold.is_none());
+        Status::aged(server.clone(), verdict, Utc::now(), self.settings().shelf_life())
     }
 
     /// The same, with the tools and the transcript.

@@ -100,10 +100,6 @@ impl Redactor {
         collect::header(name, value, &mut self.known);
     }
 
-    pub fn learn(&mut self, secret: &str) {
-        self.known.add(secret);
-    }
-
     pub fn text(&self, raw: &str) -> Redacted {
         // Colour codes go first, since one can stand in the middle of a secret.
         let text = printable(raw);

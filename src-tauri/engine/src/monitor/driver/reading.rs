@@ -69,9 +69,7 @@ impl Driver {
     fn listed(&mut self, server: &Server, fresh_start: bool) -> Listed {
         let engine = self.engine().clone();
         let key = engine.store.key();
-        let latest = engine.store.latest_probe(&server.id).ok().flatten();
-        let last_probed =
-            latest.filter(|latest| latest.fingerprint == server.fingerprint).map(|latest| latest.verdict.at);
+        let last_probed = engine.last_verdict(server).map(|verdict| verdict.at);
         if let (Some(at), true) = (last_probed, self.role != Some(Role::Following)) {
             self.seen.entry(server.id.clone()).or_insert(at);
         }
