@@ -67,9 +67,11 @@ after(() => {
 
 test("it installs for one user, and `trilight check` is then on PATH and gives the right lights", () => {
   assert.equal(install(), 0);
-  for (const file of ["trilight-desktop.exe", "WebView2Loader.dll", "trilight-licenses.txt"]) {
+  for (const file of ["trilight-desktop.exe", "WebView2Loader.dll"]) {
     assert.ok(fs.existsSync(join(folder, file)), file);
   }
+  const licences = fs.readFileSync(join(folder, "trilight-licenses.txt"), "utf8");
+  assert.match(licences, /^WebView2Loader\.dll.*\n=+\n\nCopyright \(C\) Microsoft/m);
   assert.ok(fs.existsSync(shortcut));
   assert.match(wine(join(folder, "trilight-desktop.exe"), "--version").stdout, /^trilight-desktop \d/);
 
