@@ -1,4 +1,4 @@
-"""A real Prometheus scrapes `watch --metrics`, and the sample rule fires: prometheus.py TRILIGHT PROMETHEUS PROMTOOL"""
+"""A real Prometheus scrapes `watch --metrics`, and the sample rule fires: prometheus.py FOLDER"""
 
 import json
 import re
@@ -9,26 +9,26 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
-from scratch import PROGRAM, scratch, wait_for
+from scratch import TRILIGHT, scratch, wait_for
 
-PROMETHEUS, PROMTOOL = sys.argv[2:4]
+PROMETHEUS, PROMTOOL = Path(sys.argv[1], "prometheus"), Path(sys.argv[1], "promtool")
 RULES = Path(__file__).resolve().parents[2] / "docs" / "trilight.rules.yml"
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def free_address():
+def free_address() -> str:
     with socket.create_server(("127.0.0.1", 0)) as held:
         return f"127.0.0.1:{held.getsockname()[1]}"
 
 
-def fetch(url):
+def fetch(url: str) -> str:
     try:
         return DIRECT.open(url, timeout=5).read().decode()
     except (urllib.error.URLError, ConnectionError):
         return ""
 
 
-def firing(address):
+def firing(address: str) -> set[tuple[str, str, str | None]]:
     answer = fetch(f"http://{address}/api/v1/alerts")
     alerts = json.loads(answer)["data"]["alerts"] if answer else []
     labels = [alert["labels"] for alert in alerts if alert["state"] == "firing"]
@@ -47,9 +47,9 @@ with scratch() as box:
         "rule_files": ["rules.yml"],
         "scrape_configs": [{"job_name": "trilight", "static_configs": [{"targets": [metrics]}]}],
     }
-    (box.home / "prometheus.yml").write_text(json.dumps(settings))
+    box.write_json("prometheus.yml", settings)
     flags = ["--config.file=prometheus.yml", "--storage.tsdb.path=series", f"--web.listen-address={web}"]
-    with box.started(PROGRAM, "watch", "--metrics", metrics), box.started(PROMETHEUS, *flags):
+    with box.started(TRILIGHT, "watch", "--metrics", metrics), box.started(PROMETHEUS, *flags):
         wanted = {("McpLayerFailing", 'a "wrapper"', "call"), ("McpHandshakeNearLimit", "slow", None)}
         wait_for(f"exactly these alerts: {wanted}", lambda: firing(web) == wanted)
         subprocess.run([PROMTOOL, "check", "metrics"], input=fetch(f"http://{metrics}/metrics"), text=True, check=True)
