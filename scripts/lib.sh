@@ -1,9 +1,13 @@
 # shellcheck shell=bash
 # Sourced by the other scripts, from the repository's root.
 
+# Without this, a step that fails inside `$(…)` is passed over. macOS's bash 3.2 lacks it.
+shopt -s inherit_errexit 2>/dev/null || true
+
 # Downloads and build output that outlive a checkout.
 cache=${TRILIGHT_CACHE:-$HOME/.cache/trilight-dev}
 mkdir -p "$cache"
+npm_flags=(--ignore-scripts --no-audit --no-fund --loglevel error)
 
 # Installs those of the named Debian packages that are missing, saying so first.
 need_packages() {
@@ -37,40 +41,78 @@ need_desktop_build() {
   need_packages build-essential pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev
 }
 
+# The scratch desktop in which the real window is tested.
+need_test_desktop() {
+  need_desktop_build
+  need_packages webkit2gtk-driver xvfb dbus openbox wmctrl xdotool xclip procps fonts-noto-cjk
+  need_node_modules .
+}
+
 # Installs a folder's locked npm packages, unless they are there already.
 need_node_modules() {
   cmp -s "$1/package-lock.json" "$1/node_modules/.installed" && return
   echo "Installing the npm packages of $1" >&2
-  (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel error && cp package-lock.json node_modules/.installed)
+  (cd "$1" && npm ci "${npm_flags[@]}" >&2 && cp package-lock.json node_modules/.installed)
+}
+
+# Runs `$2 FOLDER ARG…` unless it has completed before, so that an interrupted run starts that part again.
+once() {
+  local folder=$1 make=$2
+  [[ -e $folder/.complete ]] && return
+  rm -rf "$folder"
+  "$make" "$folder" "${@:3}" >&2
+  touch "$folder/.complete"
+}
+
+from_pypi() {
+  need_packages python3-venv
+  python3 -m venv "$1"
+  "$1/bin/python" -m pip install --quiet --disable-pip-version-check "${@:2}"
+}
+
+from_npm() {
+  mkdir -p "$1"
+  npm install --prefix "$1" "${npm_flags[@]}" "${@:2}"
+}
+
+from_conda_forge() {
+  need_programs micromamba
+  micromamba create --yes --quiet --channel conda-forge --prefix "$@"
+}
+
+# Prints the folder of the cache that is named after these words.
+cache_folder() {
+  echo "$cache/$(printf %s "$*" | tr -c 'A-Za-z0-9.-' _)"
 }
 
 # Installs pinned PyPI requirements into the cache, and prints the folder of their programs.
 python_tools() {
-  local folder
-  folder=$cache/python-$(printf %s "$*" | tr -c 'A-Za-z0-9.-' _)
-  if [[ ! -e $folder/.complete ]]; then
-    need_packages python3-venv
-    python3 -m venv --clear "$folder" >&2
-    "$folder/bin/python" -m pip install --quiet --disable-pip-version-check "$@" >&2
-    touch "$folder/.complete"
-  fi
-  echo "$folder/bin"
+  once "$(cache_folder "python-$*")" from_pypi "$@"
+  echo "$(cache_folder "python-$*")/bin"
 }
 
-# Installs pinned npm packages into the cache, and prints the folder of their programs.
+# The same for npm packages.
 npm_tools() {
-  local folder
-  folder=$cache/npm-$(printf %s "$*" | tr -c 'A-Za-z0-9.-' _)
-  if [[ ! -e $folder/.complete ]]; then
-    mkdir -p "$folder"
-    npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund --loglevel error "$@" >&2
-    touch "$folder/.complete"
-  fi
-  echo "$folder/node_modules/.bin"
+  once "$(cache_folder "npm-$*")" from_npm "$@"
+  echo "$(cache_folder "npm-$*")/node_modules/.bin"
 }
 
 # Prints the path of a release build of the CLI. TRILIGHT_BIN names another.
 release_cli() {
   [[ ${TRILIGHT_BIN:-} ]] || cargo build --locked --release --no-default-features >&2
-  realpath "${TRILIGHT_BIN:-${CARGO_TARGET_DIR:-target}/release/trilight}"
+  realpath --canonicalize-existing "${TRILIGHT_BIN:-${CARGO_TARGET_DIR:-target}/release/trilight}"
+}
+
+# built_program NAME CARGO_ARG…: builds a test or an example, and prints its path.
+built_program() {
+  "${CARGO:-cargo}" "${@:2}" --locked --message-format json-render-diagnostics |
+    sed -nE "s#.*\"executable\":\"([^\"]*/$1(-[0-9a-f]+)?)\".*#\1#p"
+}
+
+# Runs a Python program of tests/ on a release build of the CLI.
+exec_python_on_cli() {
+  need_packages python3
+  TRILIGHT_BIN=$(release_cli)
+  export TRILIGHT_BIN PYTHONPATH=tests/support
+  exec python3 "$@"
 }

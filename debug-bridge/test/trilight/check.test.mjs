@@ -12,7 +12,7 @@ import { answers, connect, eventually } from "../support/agent.mjs";
 const USUAL_PORT = 6589;
 
 function trilight(t, url) {
-  assert.ok(process.env.TRILIGHT, "TRILIGHT is not set. Run .ci/parts/debug-bridge.");
+  assert.ok(process.env.TRILIGHT_BIN, "TRILIGHT_BIN is not set. Run .ci/parts/debug-bridge.");
   const home = mkdtempSync(join(tmpdir(), "trilight-"));
   t.after(() => rmSync(home, { recursive: true }));
   const mcpServers = { "vscode-debug": { type: "http", url } };
@@ -26,7 +26,7 @@ function trilight(t, url) {
   };
   return (...flags) => {
     const args = ["check", "vscode-debug", "--json", ...flags];
-    const { stdout, status } = spawnSync(process.env.TRILIGHT, args, { env, cwd: home });
+    const { stdout, status } = spawnSync(process.env.TRILIGHT_BIN, args, { env, cwd: home });
     const [server] = JSON.parse(stdout).servers;
     const lights = ["launch", "tools", "call"].map((layer) => server.layers[layer].state).join(" ");
     return { ...server, status, lights, codes: server.findings.map(({ code }) => code) };
