@@ -7,7 +7,12 @@ import { Scratch } from "./scratch.mjs";
 const usual = ([command, ...args], { env, cwd } = {}) => ({ command, args, env, cwd });
 const CLIENTS = {
   "claude-code": { user: "home/.claude.json", project: "shop/.mcp.json", root: "mcpServers", entry: usual },
-  gemini: { user: "home/.gemini/settings.json", project: "shop/.gemini/settings.json", root: "mcpServers", entry: usual },
+  gemini: {
+    user: "home/.gemini/settings.json",
+    project: "shop/.gemini/settings.json",
+    root: "mcpServers",
+    entry: usual,
+  },
   opencode: {
     user: "home/.config/opencode/opencode.json",
     project: "shop/opencode.json",
@@ -29,7 +34,8 @@ const INHERITED = {
   DATABASE_URL: "sqlite:x",
   OTEL_SERVICE_NAME: "shop",
 };
-const WATCHED = /^(T_|OTEL_|DATABASE_URL|PYTHONPATH|CLAUDECODE|CLAUDE_PROJECT_DIR|GEMINI_CLI$|OPENCODE$|AGENT$|HOME$|PATH$)/;
+const WATCHED =
+  /^(T_|OTEL_|DATABASE_URL|PYTHONPATH|CLAUDECODE|CLAUDE_PROJECT_DIR|GEMINI_CLI$|OPENCODE$|AGENT$|HOME$|PATH$)/;
 
 /** The content of a file of this client's that holds these servers. */
 function config(box, id, servers, place = "user") {
@@ -60,7 +66,10 @@ for (const [id, { user, project, entry }] of Object.entries(CLIENTS)) {
     const env = Object.fromEntries(REFERENCES.map((text, n) => [`T_${n}`, `<${text}>`]));
     const servers = {
       plain: entry(box.recorder("plain", "two words", "", "a&b;$(x)", "日本語")),
-      full: entry(box.recorder("full", ...REFERENCES), { env: { ...env, T_OVERRIDDEN: "inner", PYTHONPATH: "lib" }, cwd: "sub" }),
+      full: entry(box.recorder("full", ...REFERENCES), {
+        env: { ...env, T_OVERRIDDEN: "inner", PYTHONPATH: "lib" },
+        cwd: "sub",
+      }),
     };
     box.write(user, config(box, id, servers));
     const { ours, theirs } = bothWays(box, id, Object.keys(servers));
@@ -74,7 +83,13 @@ for (const [id, { user, project, entry }] of Object.entries(CLIENTS)) {
     box.write(project, config(box, id, { s: entry(box.recorder("project"), { env: { T_PROJECT: "1" } }) }, "project"));
     box.write("shop/.claude/settings.local.json", { enabledMcpjsonServers: ["s"] });
     const { servers } = box.trilight("list", "--client", id);
-    box.run([process.env.TRILIGHT_BIN, "approve", servers.find(({ scope }) => scope === "project").id, "--project", "."]);
+    box.run([
+      process.env.TRILIGHT_BIN,
+      "approve",
+      servers.find(({ scope }) => scope === "project").id,
+      "--project",
+      ".",
+    ]);
     const { ours, theirs } = bothWays(box, id, ["project"]);
     assert.ok(theirs[0], "the client started the project's server");
     assert.deepEqual(ours, theirs);
@@ -137,8 +152,14 @@ for (const [id, commands] of Object.entries(ADD)) {
       assert.equal(status, 0, stderr);
     }
     const { servers, files } = box.trilight("list", "--client", id);
-    assert.deepEqual(Object.fromEntries(servers.map(({ name, transport }) => [name, transport])), { s: "stdio", web: "http" });
-    assert.deepEqual([...servers, ...files].flatMap(({ findings }) => findings), []);
+    assert.deepEqual(Object.fromEntries(servers.map(({ name, transport }) => [name, transport])), {
+      s: "stdio",
+      web: "http",
+    });
+    assert.deepEqual(
+      [...servers, ...files].flatMap(({ findings }) => findings),
+      [],
+    );
     box.trilight("check", "s", "--client", id);
     const { args, env } = box.takeStart("s");
     assert.deepEqual([args, env.T_MODE], [["C:\\tools\\日本語", 'say "hi"'], "a b"]);

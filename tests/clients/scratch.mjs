@@ -57,13 +57,23 @@ export class Scratch {
   takeStart(name) {
     const log = path.join(this.root, `${name}.jsonl`);
     if (!fs.existsSync(log)) return undefined;
-    const events = fs.readFileSync(log, "utf8").trim().split("\n").map((line) => JSON.parse(line));
+    const events = fs
+      .readFileSync(log, "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
     fs.rmSync(log);
     return events.findLast(({ event }) => event === "start");
   }
 
   run([program, ...args]) {
-    const done = spawnSync(program, args, { cwd: this.project, env: this.env, encoding: "utf8", input: "", timeout: 180_000 });
+    const done = spawnSync(program, args, {
+      cwd: this.project,
+      env: this.env,
+      encoding: "utf8",
+      input: "",
+      timeout: 180_000,
+    });
     if (done.error) throw done.error;
     return done;
   }

@@ -50,5 +50,9 @@ for (const [, scenario, revisions] of listing.matchAll(/^ +- (\S+) \[(.*)\]$/gm)
   }
   tally[passed ? "passed" : "failed"] += 1;
 }
-console.log(`Scenarios: ${Object.entries(tally).map(([outcome, count]) => `${count} ${outcome}`).join(", ")}`);
+console.log(
+  `Scenarios: ${Object.entries(tally)
+    .map(([outcome, count]) => `${count} ${outcome}`)
+    .join(", ")}`,
+);
 process.exitCode = tally.failed === 0 && tally.passed > 0 ? 0 : 1;

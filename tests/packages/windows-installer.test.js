@@ -6,6 +6,7 @@ import * as fs from "node:fs";
 import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { onWindows, runInWine } from "../support/wine.js";
 import { until } from "../window/kit/wait.js";
 import { BROKEN, EXPECTED_LIGHTS, lightsIn } from "./servers.js";
 
@@ -18,7 +19,6 @@ const root = fs.mkdtempSync(join(tmpdir(), "trilight-installer-"));
 const profile = join(root, "wine/drive_c/users", userInfo().username);
 const folder = join(profile, "AppData/Local/Programs/Trilight");
 const shortcut = join(profile, "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Trilight.lnk");
-const onWindows = (path) => `Z:${path.replaceAll("/", "\\")}`;
 const FOLDER = `C:\\users\\${userInfo().username}\\AppData\\Local\\Programs\\Trilight`;
 
 const options = {
@@ -35,14 +35,7 @@ const options = {
   },
 };
 
-/** Output goes to a file, since Wine's background programs would hold a pipe open. */
-function wine(...args) {
-  const output = fs.openSync(join(root, "output"), "w");
-  const { status } = spawnSync("wine", args, { ...options, timeout: 300_000, stdio: ["ignore", output, "ignore"] });
-  fs.closeSync(output);
-  return { status, stdout: fs.readFileSync(join(root, "output"), "utf8") };
-}
-
+const wine = (...command) => runInWine(command, options);
 const registry = (key, name) => wine("reg", "query", key, "/v", name).stdout.match(/REG_.*/)?.[0];
 const userPath = () => registry("HKCU\\Environment", "Path");
 const setUserPath = (value) =>

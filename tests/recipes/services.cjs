@@ -17,7 +17,9 @@ const NAMESPACES = { name: "namespaces", singularName: "namespace", kind: "Names
 
 /** For each host, the answer to the first path that the request's begins with. */
 const ANSWERS = {
-  "api.search.brave.com": { "/": { web: { results: [{ title: "A page", description: "Text", url: "https://a.test/" }] } } },
+  "api.search.brave.com": {
+    "/": { web: { results: [{ title: "A page", description: "Text", url: "https://a.test/" }] } },
+  },
   "context7.com": { "/": { results: [{ id: "/a/b", title: "B", description: "A library" }] } },
   "example.com": { "/": "An example page" },
   "api.github.com": { "/search/repositories": { total_count: 0, incomplete_results: false, items: [] } },

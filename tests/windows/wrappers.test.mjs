@@ -1,57 +1,54 @@
 // Run by .ci/parts/windows-wrappers. Each CLI is a stand-in that echoes its arguments, behind the shims that npm's
 // own code writes. MCP Inspector, a client that is not Trilight, shows how each server really behaves.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import os from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
+import { onWindows, runInWine } from "../support/wine.js";
 
 const { NODE_MODULES, TRILIGHT_EXE, WINEPATH } = process.env;
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "trilight-"));
 after(() => fs.rmSync(scratch, { recursive: true }));
 
-const windows = (file) => `Z:${file.replaceAll("/", "\\")}`;
 const nodeFolder = WINEPATH.slice(2).replaceAll("\\", "/");
 const writeShims = createRequire(`${nodeFolder}/node_modules/npm/`)("cmd-shim");
 
 const standIn = path.join(scratch, "npm", "cli.js");
 fs.mkdirSync(path.dirname(standIn));
-fs.writeFileSync(standIn, '#!/usr/bin/env node\nconsole.log("Usage: stand-in", JSON.stringify(process.argv.slice(2)));');
+fs.writeFileSync(
+  standIn,
+  '#!/usr/bin/env node\nconsole.log("Usage: stand-in", JSON.stringify(process.argv.slice(2)));',
+);
 for (const name of ["codex", "gemini"]) await writeShims(standIn, path.join(scratch, "npm", name));
 
 function program(name, command) {
   const folder = path.join(NODE_MODULES, name);
   const { bin } = JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8"));
-  return windows(path.join(folder, command ? bin[command] : Object.values(bin)[0]));
+  return onWindows(path.join(folder, command ? bin[command] : Object.values(bin)[0]));
 }
 
-// Through files, because Windows Node.js cannot use a Unix pipe.
 function wine(...command) {
-  const files = ["out", "err"].map((name) => path.join(scratch, name));
-  const descriptors = files.map((file) => fs.openSync(file, "w"));
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => /^(WINE|PATH$)/.test(name)));
   Object.assign(env, {
     // Otherwise Gemini CLI would stop in this folder, and its wrappers would rightly be amber.
     GEMINI_CLI_TRUST_WORKSPACE: "true",
     HOME: scratch,
     LANG: "C.UTF-8",
-    TRILIGHT_HOME: windows(path.join(scratch, "data")),
-    TRILIGHT_SYSTEM_ROOT: windows(scratch),
-    WINEPATH: `${windows(path.dirname(standIn))};${WINEPATH}`,
+    TRILIGHT_HOME: onWindows(path.join(scratch, "data")),
+    TRILIGHT_SYSTEM_ROOT: onWindows(scratch),
+    WINEPATH: `${onWindows(path.dirname(standIn))};${WINEPATH}`,
   });
-  spawnSync("wine", command, { env, cwd: scratch, stdio: ["ignore", ...descriptors], timeout: 300_000 });
-  descriptors.forEach((descriptor) => fs.closeSync(descriptor));
-  const [out, err] = files.map((file) => fs.readFileSync(file, "utf8"));
-  assert.ok(out.startsWith("{"), `${command.join(" ")}: ${out}${err}`);
-  return JSON.parse(out);
+  const { stdout, stderr } = runInWine(command, { env, cwd: scratch });
+  assert.ok(stdout.startsWith("{"), `${command.join(" ")}: ${stdout}${stderr}`);
+  return JSON.parse(stdout);
 }
 
 function register(entry) {
   const file = path.join(scratch, "mcp.json");
   fs.writeFileSync(file, JSON.stringify({ mcpServers: { s: entry } }));
-  return windows(file);
+  return onWindows(file);
 }
 
 function inspect(config, tool, ...more) {
@@ -86,7 +83,7 @@ for (const [name, tool, env] of [
 }
 
 test("trilight wrap starts the same .cmd, and keeps its arguments as text", () => {
-  const config = register({ command: windows(TRILIGHT_EXE), args: ["wrap", "--", "gemini"] });
+  const config = register({ command: onWindows(TRILIGHT_EXE), args: ["wrap", "--", "gemini"] });
   assert.deepEqual(inspect(config, "version"), { isError: false, text: 'Usage: stand-in ["--version"]\n' });
   const args = JSON.stringify(['a "b" & echo c', "%PATH%", "設定"]);
   assert.equal(inspect(config, "run", "--tool-arg", `args=${args}`).text, `Usage: stand-in ${args}\n`);
