@@ -51,7 +51,6 @@ impl Failure {
             Self::NoConsent => ("desktop-no-consent", None),
             Self::NoDisplay => ("desktop-no-display", None),
             Self::NoHome(_) => ("desktop-no-home", None),
-            Self::Store(StoreError::Newer { path, .. }) => ("desktop-store-newer", Some(path)),
             Self::Store(_) => ("store-failed", None),
             Self::Demo(_) => ("desktop-demo-failed", None),
             Self::Open { path, .. } => ("desktop-open-failed", Some(path)),
@@ -63,6 +62,9 @@ impl Failure {
     }
 
     pub fn message(&self, language: Language) -> String {
+        if let Self::Store(error) = self {
+            return error.message(language);
+        }
         let Unworded { id, path, cause } = self.unworded();
         language.format(id, &[("path", &path), ("cause", &cause)])
     }

@@ -6,6 +6,7 @@ mod commands;
 mod demo;
 mod failure;
 mod native;
+mod notifications;
 mod page;
 mod relay;
 mod shell;

@@ -1,10 +1,10 @@
-//! The system's own dialogs and notifications. A path or a dangerous yes comes only from here, never from the page.
+//! The system's own dialogs and programs. A path or a dangerous yes comes only from here, never from the page.
 
 use std::path::{Path, PathBuf};
 
+use rfd::{AsyncMessageDialog, MessageButtons, MessageDialogResult, MessageLevel};
 use tauri::{AppHandle, Manager};
-use tauri_plugin_dialog::{DialogExt, FilePath, MessageDialogButtons, MessageDialogKind};
-use tauri_plugin_notification::NotificationExt;
+use tauri_plugin_dialog::{DialogExt, FilePath, MessageDialogKind};
 use tokio::sync::oneshot;
 use trilight_engine::redact::printable;
 
@@ -39,15 +39,25 @@ pub async fn pick(app: &AppHandle, title: String, what: Pick<'_>) -> Option<Path
     answer.await.ok()??.into_path().ok()
 }
 
+/// The default button says no, so that a stray Enter agrees to nothing.
+///
+/// The dialog plugin cannot do this: its default is the first button, and it reports Esc as the second.
 pub async fn confirm(app: &AppHandle, title: String, text: String, yes: String, no: String) -> bool {
-    let (sender, answer) = oneshot::channel();
-    let buttons = MessageDialogButtons::OkCancelCustom(yes, no);
-    let mut dialog = app.dialog().message(text).title(title).kind(MessageDialogKind::Warning).buttons(buttons);
-    if let Some(window) = window::current(app) {
-        dialog = dialog.parent(&window);
-    }
-    dialog.show(move |confirmed| sender.send(confirmed).unwrap_or_default());
-    answer.await.unwrap_or(false)
+    // With GTK, rfd too confuses Esc with a second button of ours, but GTK's own pair begins with No.
+    let (buttons, agreed) = if cfg!(target_os = "linux") {
+        (MessageButtons::YesNo, MessageDialogResult::Yes)
+    } else {
+        (MessageButtons::OkCancelCustom(no, yes.clone()), MessageDialogResult::Custom(yes))
+    };
+    let Some(parent) = window::current(app) else { return false };
+    let (sender, shown) = oneshot::channel();
+    let show = move || {
+        let dialog = AsyncMessageDialog::new().set_title(title).set_description(text).set_level(MessageLevel::Warning);
+        drop(sender.send(dialog.set_buttons(buttons).set_parent(&parent).show()));
+    };
+    app.run_on_main_thread(show).ok();
+    let Ok(answer) = shown.await else { return false };
+    answer.await == agreed
 }
 
 /// For a program that was started from a menu, and so has no terminal to complain to.
@@ -57,25 +67,17 @@ pub fn fail_and_exit(app: &AppHandle, message: &str) {
     app.dialog().message(message).title("Trilight").kind(MessageDialogKind::Error).show(move |_| handle.exit(2));
 }
 
-/// A file of any other kind is only shown in its folder, since opening it might run it.
+/// A file of another kind might run if opened, so it is shown in its folder, as is one that no program opens.
 pub fn open_config(path: &Path) -> Result<(), Failure> {
-    let is_text = path.extension().is_some_and(|extension| CONFIG_EXTENSIONS.iter().any(|known| extension == *known));
-    let opened = if is_text {
-        tauri_plugin_opener::open_path(path, None::<&str>)
-    } else {
-        tauri_plugin_opener::reveal_item_in_dir(path)
-    };
-    opened.map_err(|cause| Failure::Open { path: path.to_owned(), cause: Box::new(cause) })
-}
-
-pub fn notify(app: &AppHandle, title: &str, body: &str) {
-    let mut body = body.lines().map(plain).collect::<Vec<_>>().join("\n");
-    // A Linux desktop reads markup in a notification's body.
-    if cfg!(target_os = "linux") {
-        body = body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    // A project's config may be a link to anything.
+    let is_text = dunce::canonicalize(path).is_ok_and(|file| {
+        file.extension().is_some_and(|found| CONFIG_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    });
+    if is_text && tauri_plugin_opener::open_path(path, None::<&str>).is_ok() {
+        return Ok(());
     }
-    // A desktop may well have no notification service, and the tray still shows the state.
-    app.notification().builder().title(plain(title)).body(body).show().ok();
+    tauri_plugin_opener::reveal_item_in_dir(path)
+        .map_err(|cause| Failure::Open { path: path.to_owned(), cause: Box::new(cause) })
 }
 
 /// One line of a message, without the backticks that mark code for the window.

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use tauri::{AppHandle, Emitter, Manager};
+use tauri::{AppHandle, Manager};
 use tokio::sync::mpsc::UnboundedReceiver;
 use trilight_engine::monitor::Event;
 
 use crate::shell::Shell;
-use crate::{native, tray};
+use crate::{notifications, tray, window};
 
 const SHORTEST_REST: Duration = Duration::from_millis(60);
 /// Redrawing rests this many times as long as it works, to leave the processor to the servers being timed.
@@ -19,7 +19,7 @@ pub async fn run(app: AppHandle, mut events: UnboundedReceiver<Event>) {
     while events.recv_many(&mut batch, usize::MAX).await > 0 {
         for event in batch.drain(..) {
             if let Event::Notice(notice) = event {
-                native::notify(&app, &notice.title, &notice.body);
+                notifications::show(&app, notice);
             }
         }
         let (shell, began) = (app.state::<Shell>(), Instant::now());
@@ -32,16 +32,11 @@ pub async fn run(app: AppHandle, mut events: UnboundedReceiver<Event>) {
 
         let next = tray::Contents::of(&dashboard, language);
         shell.dashboard.send_replace(Some(dashboard));
-        announce_change(&app);
+        window::announce_change(&app);
         // Replacing a menu closes it, should it be open.
         if menu.as_ref() != Some(&next) && tray::show(&app, &next).is_ok() {
             menu = Some(next);
         }
         tokio::time::sleep(rest).await;
     }
-}
-
-/// Tells the window, if it is open, to ask for its views again.
-pub fn announce_change(app: &AppHandle) {
-    app.emit("changed", ()).ok();
 }

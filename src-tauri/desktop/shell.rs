@@ -21,8 +21,8 @@ pub struct Shell {
     pub demo: bool,
     /// What the tray and the window show. `None` until the files have first been read.
     pub dashboard: watch::Sender<Option<Dashboard>>,
-    /// The server that the user chose in the tray, until the window has shown it.
-    pub wanted: Mutex<Option<String>>,
+    /// The server that the user chose in the tray or a notification, until the window has shown it.
+    pub wanted: watch::Sender<Option<String>>,
     /// The bundle that the user has seen, which is the only one that can be saved.
     pub previewed: Mutex<Option<Bundle>>,
 }
@@ -33,7 +33,7 @@ impl Shell {
         Self {
             repairer: Arc::new(Repairer::new(engine.clone(), Query::default())),
             dashboard: watch::Sender::new(None),
-            wanted: Mutex::default(),
+            wanted: watch::Sender::new(None),
             previewed: Mutex::default(),
             monitor,
             engine,

@@ -14,7 +14,7 @@ use trilight_engine::monitor::{Monitor, MonitorOptions};
 use crate::demo::Demo;
 use crate::failure::Failure;
 use crate::shell::Shell;
-use crate::{commands, native, page, relay, tray, window};
+use crate::{commands, native, notifications, page, relay, tray, window};
 
 /// At login, the panel that holds the tray may start this many seconds after Trilight.
 const TRAY_WAIT_SECONDS: u32 = 10;
@@ -79,6 +79,7 @@ fn begin(app: &AppHandle, machine: Machine, options: Options) -> Result<(), Fail
     let (monitor, work, events) = Monitor::start(engine, MonitorOptions { needs_consent: true, ..Default::default() });
     app.manage(Shell::new(monitor, options.demo));
     tray::create(app);
+    notifications::open_window_on_click(app);
     tauri::async_runtime::spawn(work);
     tauri::async_runtime::spawn(relay::run(app.clone(), events));
     tauri::async_runtime::spawn(exit_on_interrupt(app.clone()));

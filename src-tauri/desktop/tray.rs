@@ -9,11 +9,12 @@ use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent}
 use tauri::{AppHandle, Manager, include_image};
 use trilight_engine::engine::Attention;
 use trilight_engine::i18n::Language;
+use trilight_engine::monitor::Notice;
 use trilight_engine::report::Dashboard;
 
 use crate::commands::settings::SettingsChange;
 use crate::shell::Shell;
-use crate::{native, relay, window};
+use crate::{native, notifications, window};
 
 const ID: &str = "trilight";
 const MOST_PROBLEMS: usize = 8;
@@ -36,18 +37,6 @@ impl Contents {
         let action = |id: &str| (id.to_owned(), language.text(&format!("tray-{id}")));
         let watching = settings.consented && !settings.paused && !dashboard.servers.is_empty();
 
-        let troubled = dashboard.servers.iter().filter(|_| settings.consented);
-        let mut problems: Vec<_> =
-            troubled.filter_map(|row| Some((format!("{SERVER}{}", row.id), row.problem.clone()?))).collect();
-        if problems.len() > MOST_PROBLEMS {
-            let count = problems.split_off(MOST_PROBLEMS).len();
-            problems.push(("more".to_owned(), language.format("tray-more", &[("count", &count)])));
-        }
-        if !dashboard.faulty_files.is_empty() {
-            let label = language.format("window-faulty-files", &[("count", &dashboard.faulty_files.len())]);
-            problems.push((format!("{SERVER}files"), label));
-        }
-
         let mut actions = vec![action("open")];
         if settings.consented {
             actions.extend([action("probe-all"), action(if settings.paused { "resume" } else { "pause" })]);
@@ -62,9 +51,32 @@ impl Contents {
         Self {
             worst: watching.then_some(dashboard.worst),
             headline,
-            sections: [problems, actions, vec![action("quit")]],
+            sections: [problems(dashboard, language), actions, vec![action("quit")]],
         }
     }
+}
+
+fn problems(dashboard: &Dashboard, language: Language) -> Vec<(String, String)> {
+    // Until monitoring starts, the window has no cause to open.
+    let shown = dashboard.servers.iter().filter(|_| dashboard.settings.consented);
+    let troubled: Vec<_> = shown.filter_map(|row| Some((row, row.problem.as_ref()?))).collect();
+    let mut items = Vec::new();
+    for (row, problem) in troubled.iter().take(MOST_PROBLEMS) {
+        let label = if troubled.iter().any(|(other, _)| other.name == row.name && other.client != row.client) {
+            language.format("tray-in-client", &[("problem", problem), ("client", &row.client_title)])
+        } else {
+            (*problem).clone()
+        };
+        items.push((format!("{SERVER}{}", row.id), label));
+    }
+    if troubled.len() > MOST_PROBLEMS {
+        items.push(("more".to_owned(), language.format("tray-more", &[("count", &(troubled.len() - MOST_PROBLEMS))])));
+    }
+    if !dashboard.faulty_files.is_empty() {
+        let label = language.format("window-faulty-files", &[("count", &dashboard.faulty_files.len())]);
+        items.push((format!("{SERVER}files"), label));
+    }
+    items
 }
 
 fn icon(worst: Option<Attention>) -> Image<'static> {
@@ -121,14 +133,11 @@ async fn choose(app: AppHandle, item: String) {
         "probe-all" => return shell.monitor.probe_all(),
         "pause" | "resume" => SettingsChange::Paused(item == "pause"),
         "snooze" | "unsnooze" => SettingsChange::Snoozed(item == "snooze"),
-        _ => {
-            *shell.wanted.lock().await = item.strip_prefix(SERVER).map(str::to_owned);
-            relay::announce_change(&app);
-            return window::show(&app);
-        }
+        _ => return window::show_at(&app, item.strip_prefix(SERVER).map(str::to_owned)),
     };
     if let Err(failure) = shell.change_settings(move |settings| change.apply(settings)).await {
-        native::notify(&app, "Trilight", &failure.message(shell.engine.language()));
+        let body = failure.message(shell.engine.language());
+        notifications::show(&app, Notice { title: "Trilight".to_owned(), body, server: None });
     }
 }
 

@@ -1,6 +1,8 @@
 //! The one window. Closing it destroys the web view, which is most of the program's memory.
 
-use tauri::{AppHandle, Manager, Url, WebviewWindow, WebviewWindowBuilder};
+use tauri::{AppHandle, Emitter, Manager, Url, WebviewWindow, WebviewWindowBuilder};
+
+use crate::shell::Shell;
 
 const LABEL: &str = "main";
 
@@ -19,13 +21,25 @@ pub fn show(app: &AppHandle) {
     });
 }
 
+/// The same, and selects the server with this id.
+pub fn show_at(app: &AppHandle, server: Option<String>) {
+    app.state::<Shell>().wanted.send_replace(server);
+    announce_change(app);
+    show(app);
+}
+
+/// Tells the window, if it is open, to ask for its views again.
+pub fn announce_change(app: &AppHandle) {
+    app.emit("changed", ()).ok();
+}
+
 pub fn open(app: &AppHandle) -> tauri::Result<()> {
     if let Some(window) = current(app) {
         window.unminimize()?;
         return window.set_focus();
     }
     let config = app.config().app.windows.first().ok_or(tauri::Error::WindowNotFound)?;
-    WebviewWindowBuilder::from_config(app, config)?.on_navigation(is_own_page).build().map(drop)
+    WebviewWindowBuilder::from_config(app, config)?.on_navigation(is_allowed).build().map(drop)
 }
 
 /// glibc keeps what the window has freed, for a reuse that may be days away.
@@ -39,7 +53,8 @@ pub fn return_freed_memory() {
     });
 }
 
-/// The second form is the page's address on Windows.
-fn is_own_page(url: &Url) -> bool {
+/// The page, whose address is the second form on Windows, and the frame in which it previews a file.
+fn is_allowed(url: &Url) -> bool {
     matches!((url.scheme(), url.host_str()), ("tauri", Some("localhost")) | ("http", Some("tauri.localhost")))
+        || (url.scheme(), url.path()) == ("about", "srcdoc")
 }

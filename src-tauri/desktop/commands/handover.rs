@@ -16,6 +16,7 @@ pub async fn diagnosis(shell: Shell<'_>, id: String) -> Answer<String> {
 /// Of one server, or of all.
 #[tauri::command]
 pub async fn preview_bundle(shell: Shell<'_>, id: Option<String>) -> Answer<Vec<Member>> {
+    shell.require_consent()?;
     let only = id.map(|id| shell.server(&id)).transpose()?;
     // Held throughout, so that previews end in the order in which they were asked for.
     let mut previewed = shell.previewed.lock().await;

@@ -10,11 +10,13 @@ use crate::native;
 
 #[tauri::command]
 pub async fn propose_repairs(shell: Shell<'_>, subject: Subject) -> Answer<Vec<Proposal>> {
+    shell.require_consent()?;
     Ok(shell.repairer.propose(subject).await)
 }
 
 #[tauri::command]
 pub async fn apply_repair(shell: Shell<'_>, proposal: String) -> Answer<Applied> {
+    shell.require_consent()?;
     let applied = shell.repairer.apply(&proposal).await;
     shell.monitor.refresh().await;
     Ok(applied)

@@ -1,7 +1,9 @@
 //! Probing, approving, and the user's choices for one server.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
-use trilight_engine::engine::{Engine, Outcome, ProbeOptions, Server, Status};
+use trilight_engine::engine::{CallPolicy, Engine, Outcome, ProbeOptions, Server, Status};
 use trilight_engine::history::{Mode, StoreError};
 use trilight_engine::model::Cost;
 use trilight_engine::report::WordedFinding;
@@ -45,6 +47,11 @@ pub async fn probe(shell: Shell<'_>, id: String, kind: ProbeKind) -> Answer<Opti
     let server = shell.server(&id)?;
     let waiting = shell.read(move |engine| permissible(&engine.detailed_status(&server))).await?;
     let options = ProbeOptions {
+        call: match kind {
+            ProbeKind::Now | ProbeKind::AllowOnce => CallPolicy::Permitted,
+            // The user asked about the package, and a saved call may cost money.
+            ProbeKind::Cold | ProbeKind::Registry => CallPolicy::WhenDue,
+        },
         allow: waiting.filter(|_| kind == ProbeKind::AllowOnce).into_iter().collect(),
         cold: kind == ProbeKind::Cold,
         registry: kind == ProbeKind::Registry,
@@ -79,7 +86,7 @@ pub async fn change_server(shell: Shell<'_>, id: String, change: ServerChange) -
 }
 
 impl ServerChange {
-    fn apply(self, engine: &Engine, server: &std::sync::Arc<Server>) -> Result<(), StoreError> {
+    fn apply(self, engine: &Engine, server: &Arc<Server>) -> Result<(), StoreError> {
         let (id, store) = (&server.id, &engine.store);
         match self {
             Self::Mode(mode) => engine.set_mode(id, mode),

@@ -13,7 +13,7 @@ use trilight_engine::model::{ClientId, LimitSource};
 use super::views::Client;
 use super::{Answer, Shell};
 use crate::native::{self, Pick};
-use crate::{relay, tray};
+use crate::{tray, window};
 
 const SNOOZE: TimeDelta = TimeDelta::hours(1);
 
@@ -120,7 +120,7 @@ pub async fn change_settings(shell: Shell<'_>, change: SettingsChange) -> Answer
 #[tauri::command]
 pub async fn start_at_login(app: AppHandle, wanted: bool) -> Answer {
     if wanted { app.autolaunch().enable() } else { app.autolaunch().disable() }?;
-    relay::announce_change(&app);
+    window::announce_change(&app);
     Ok(())
 }
 

@@ -70,7 +70,7 @@ pub async fn overview(shell: Shell<'_>) -> Answer<Overview> {
         language: shell.read(|engine| engine.language()).await?,
         demo: shell.demo,
         clients: ClientId::ALL.iter().copied().map(Client::from).collect(),
-        wanted: shell.wanted.lock().await.take(),
+        wanted: shell.wanted.send_replace(None),
     })
 }
 

@@ -8,6 +8,7 @@ desktop-help = Trilight's window and tray icon: a health dashboard for MCP serve
 
 tray-not-started = Monitoring has not been started
 tray-paused = Paused · { $headline }
+tray-in-client = { $problem } ({ $client })
 tray-more = and { $count } more…
 tray-open = Open Trilight
 tray-probe-all = Probe all now
@@ -43,7 +44,6 @@ desktop-changed = The server's entry has just changed. Read it again before you 
 desktop-no-consent = Nothing is launched until you start monitoring.
 desktop-no-display = There is no display to open a window on. In a terminal, use `trilight check` or `trilight watch`.
 desktop-no-home = The home folder is unknown. Set HOME, or USERPROFILE on Windows.
-desktop-store-newer = { $path } was written by a newer Trilight and was left untouched. Update Trilight, or set TRILIGHT_HOME to another folder.
 desktop-demo-failed = The demo's scratch folder could not be made: { $cause }
 desktop-open-failed = `{ $path }` could not be opened: { $cause }
 desktop-save-failed = `{ $path }` could not be saved: { $cause }

@@ -8,6 +8,7 @@ desktop-help = Trilight のウィンドウとトレイアイコン (MCP サー�
 
 tray-not-started = 監視は開始されていません
 tray-paused = 一時停止中 · { $headline }
+tray-in-client = { $problem } ({ $client })
 tray-more = ほか { $count } 件…
 tray-open = Trilight を開く
 tray-probe-all = 今すぐすべて検査
@@ -43,7 +44,6 @@ desktop-changed = サーバーのエントリが変更されました。内容�
 desktop-no-consent = 監視を開始するまで、サーバーは起動しません。
 desktop-no-display = ウィンドウを表示できるディスプレイがありません。ターミナルでは `trilight check` または `trilight watch` を使用してください。
 desktop-no-home = ホームフォルダーがわかりません。HOME (Windows では USERPROFILE) を設定してください。
-desktop-store-newer = { $path } は新しいバージョンの Trilight で作成されているため、変更していません。Trilight を更新するか、TRILIGHT_HOME に別のフォルダーを指定してください。
 desktop-demo-failed = デモ用の一時フォルダーを作成できません: { $cause }
 desktop-open-failed = `{ $path }` を開けません: { $cause }
 desktop-save-failed = `{ $path }` を保存できません: { $cause }
