@@ -6,13 +6,13 @@
   import Pending from "./kit/Pending.svelte";
   import Toast from "./kit/Toast.svelte";
   import { attempt } from "./kit/toast.svelte";
+  import { FILES } from "./list/groups";
   import ServerList from "./list/ServerList.svelte";
   import FaultyFiles from "./server/FaultyFiles.svelte";
   import ServerPane from "./server/ServerPane.svelte";
   import NoServers from "./start/NoServers.svelte";
   import Welcome from "./start/Welcome.svelte";
   import { language, speak, t } from "./words.svelte";
-  import { FILES } from "./list/groups";
 
   let chosen: string | undefined = $state();
   const answer = live(async () => {
@@ -42,7 +42,7 @@
   {#if servers.length === 0}
     <main class="single"><NoServers {overview} /></main>
   {:else if !overview.dashboard.settings.consented}
-    <Welcome dashboard={overview.dashboard} />
+    <Welcome {overview} />
   {:else}
     <div class="panes">
       <ServerList {servers} {files} {selected} select={(id) => (chosen = id)} />
@@ -50,7 +50,7 @@
         {#if row}
           <ServerPane {row} {servers} select={(id) => (chosen = id)} />
         {:else}
-          <FaultyFiles {files} repairable />
+          <FaultyFiles {overview} />
         {/if}
       </main>
     </div>

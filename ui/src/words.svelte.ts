@@ -37,6 +37,8 @@ export function dateTime(moment: string): string {
   return format.format(Date.parse(moment));
 }
 
+/** Rounded as the engine rounds, since the two stand side by side. */
 export function duration(ms: number): string {
-  return ms < 1000 ? t("duration-ms", { n: ms }) : t("duration-s", { n: Number((ms / 1000).toFixed(1)) });
+  if (ms < 1000) return t("duration-ms", { n: ms });
+  return t("duration-s", { n: (ms / 1000).toFixed(ms < 10_000 && ms % 1000 !== 0 ? 1 : 0) });
 }

@@ -29,6 +29,17 @@
   let form: HTMLFormElement | undefined = $state();
   let trial: Trial | "running" | null = $state.raw(null);
 
+  /** A short error is already quoted in full by its finding. */
+  const unquoted = ({ answers, findings }: Trial): string[] =>
+    answers.filter((answer) => findings.every(({ evidence }) => evidence !== answer.trim()));
+
+  const reveal = (part: HTMLElement): void => part.scrollIntoView({ block: "nearest" });
+
+  function remove(index: number): void {
+    drafts.splice(index, 1);
+    trial = null;
+  }
+
   async function run(): Promise<void> {
     if (!form?.reportValidity()) return;
     trial = "running";
@@ -57,23 +68,23 @@
             <h3 class="grow">
               {t(index === drafts.length - 1 ? "window-step.last" : "window-step", { n: index + 1 })}
             </h3>
-            <button type="button" class="quiet" onclick={() => drafts.splice(index, 1)}>{t("window-remove")}</button>
+            <button type="button" class="quiet" onclick={() => remove(index)}>{t("window-remove")}</button>
           </div>
         {/if}
         <StepForm {tools} bind:draft={() => draft, (next) => Object.assign(draft, next)} />
       </div>
     {/each}
   </form>
-  {#if drafts.length < MOST_STEPS}
-    <p><button class="quiet" onclick={() => drafts.push(draftOf(tools, ""))}>{t("window-add-step")}</button></p>
+  {#if drafts.length < MOST_STEPS && drafts.at(-1)?.tool}
+    <p><button onclick={() => drafts.push(draftOf(tools, ""))}>{t("window-add-step")}</button></p>
   {/if}
   {#if trial === "running"}
-    <Pending text={t("window-probing")} />
+    <div {@attach reveal}><Pending text={t("window-probing")} /></div>
   {:else if trial}
-    <div class="card stack" role="status" {@attach (result) => result.scrollIntoView({ block: "nearest" })}>
+    <div class="card stack" role="status" {@attach reveal}>
       <ul><Marked state={trial.state} title={trial.caption} /></ul>
       {#each trial.findings as finding, index (index)}<Finding {finding} />{/each}
-      {#each trial.answers as answer, index (index)}<pre>{answer}</pre>{/each}
+      {#each unquoted(trial) as answer, index (index)}<pre>{answer}</pre>{/each}
     </div>
   {/if}
 

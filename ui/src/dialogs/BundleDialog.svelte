@@ -1,30 +1,18 @@
 <!-- Every file of the bundle, exactly as it will be saved. -->
 <script lang="ts">
   import * as engine from "../engine/commands";
-  import type { Member } from "../engine/types";
   import Action from "../kit/Action.svelte";
   import Dialog from "../kit/Dialog.svelte";
   import Pending from "../kit/Pending.svelte";
   import { tell } from "../kit/toast.svelte";
   import { t } from "../words.svelte";
+  import DrawnFile from "./DrawnFile.svelte";
   import { close } from "./open.svelte";
 
   let { server }: { server?: { id: string; name: string } } = $props();
   let place = $state(0);
 
   const members = $derived(engine.previewBundle(server?.id ?? null));
-
-  /** The report is shown as its words. The parsed document is inert, and none of it enters this page. */
-  function readable({ name, text }: Member): string {
-    if (!name.endsWith(".html")) return text;
-    const { body } = new DOMParser().parseFromString(text, "text/html");
-    for (const drawing of body.querySelectorAll("svg")) drawing.remove();
-    for (const part of body.querySelectorAll("h1, h2, h3")) part.before("\n\n");
-    for (const part of body.querySelectorAll("br, div, small")) part.before(" ");
-    for (const part of body.querySelectorAll("td, th, dt, span")) part.after("  ");
-    for (const part of body.querySelectorAll("h1, h2, h3, h4, p, li, tr, dd, pre, summary")) part.after("\n");
-    return body.textContent.replace(/\n{3,}/g, "\n\n").trim();
-  }
 
   async function save(): Promise<void> {
     const path = await engine.saveBundle();
@@ -39,9 +27,9 @@
   onclose={close}
   wide
 >
-  <p class="muted">{t("window-bundle-advice")}</p>
+  <p class="muted small">{t("window-bundle-advice")}</p>
   {#await members}
-    <Pending />
+    <Pending text={t("window-gathering")} />
   {:then members}
     {const member = $derived(members[place])}
     <label class="row">
@@ -51,7 +39,13 @@
       </select>
     </label>
     {#if member}
-      <textarea readonly aria-label={member.name} value={readable(member)}></textarea>
+      <div class="preview">
+        {#if /\.(html|svg)$/.test(member.name)}
+          {#key member}<DrawnFile name={member.name} markup={member.text} />{/key}
+        {:else}
+          <textarea class="grow" readonly aria-label={member.name} value={member.text}></textarea>
+        {/if}
+      </div>
     {/if}
   {:catch error}
     <Pending {error} />
@@ -63,9 +57,13 @@
 </Dialog>
 
 <style>
-  textarea {
-    height: 440px;
+  .preview {
+    display: flex;
+    height: 100vh;
     min-height: 120px;
+  }
+
+  textarea {
     font: 12.5px/1.5 var(--mono);
     resize: none;
   }

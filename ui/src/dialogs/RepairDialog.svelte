@@ -11,10 +11,12 @@
   import Prose from "../kit/Prose.svelte";
   import { t } from "../words.svelte";
   import Diff from "./Diff.svelte";
-  import { close } from "./open.svelte";
+  import { close, opened } from "./open.svelte";
+  import { tellOutcome } from "./outcome";
 
   let { subject }: { subject: Subject } = $props();
 
+  const task = $derived(subject.kind === "update" ? "update" : "fix");
   let proposals = $derived(engine.proposeRepairs(subject));
   let outcome: Applied | undefined = $state.raw();
   let applying = $state(false);
@@ -23,6 +25,8 @@
   async function apply(proposal: Proposal): Promise<void> {
     applying = true;
     outcome = await engine.applyRepair(proposal.id).finally(() => (applying = false));
+    // The user may have closed the dialog rather than wait.
+    if (!opened()) return tellOutcome(outcome);
     undoable = outcome.done ? proposal : undefined;
     proposals = engine.proposeRepairs(subject);
   }
@@ -34,7 +38,7 @@
   }
 </script>
 
-<Dialog title={t("window-repair-title")} onclose={close} wide>
+<Dialog title={t(`window-repair-title.${task}`)} onclose={close} wide>
   {#if applying}
     <Pending text={t("window-applying")} />
   {:else}
@@ -51,11 +55,14 @@
             {/each}
           </dl>
         {/if}
-        {#if outcome.restart}<p><strong><Prose text={outcome.restart} /></strong></p>{/if}
+        <div class="row">
+          <p class="grow"><strong><Prose text={outcome.restart ?? ""} /></strong></p>
+          {#if undoable}<Action run={undo}>{t("window-undo")}</Action>{/if}
+        </div>
       </div>
     {/if}
     {#await proposals}
-      {#if !outcome}<Pending text={t("window-proposing")} />{/if}
+      {#if !outcome}<Pending text={t(`window-proposing.${task}`)} />{/if}
     {:then proposals}
       {#each proposals as proposal (proposal.id)}
         <section class="card stack">
@@ -78,16 +85,12 @@
           </div>
         </section>
       {:else}
-        {#if !outcome}<p>{t("window-no-repair")}</p>{/if}
+        {#if !outcome}<p>{t(`window-no-repair.${task}`)}</p>{/if}
       {/each}
     {:catch error}
       <Pending {error} />
     {/await}
   {/if}
-
-  {#snippet actions()}
-    {#if undoable && !applying}<Action run={undo}>{t("window-undo")}</Action>{/if}
-  {/snippet}
 </Dialog>
 
 <style>

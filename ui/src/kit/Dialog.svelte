@@ -24,7 +24,7 @@
 </script>
 
 <dialog {@attach modal} {onclose} aria-labelledby={id} class={{ wide }}>
-  <h2 {id}>{title}</h2>
+  <h2 {id} class="clip">{title}</h2>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
   <div class="body stack" tabindex="0">{@render children()}</div>
   <div class="actions row">
@@ -49,7 +49,7 @@
   }
 
   dialog.wide {
-    width: min(900px, 100vw - 48px);
+    width: min(920px, 100vw - 48px);
   }
 
   dialog::backdrop {
@@ -58,13 +58,15 @@
 
   h2 {
     flex: none;
-    padding: 16px 20px 10px;
+    padding: 13px 20px;
+    border-bottom: 1px solid var(--line);
     font-size: 17px;
   }
 
   .body {
     gap: 14px;
-    padding: 4px 20px 18px;
+    padding: 14px 20px 18px;
+    scroll-padding-block: 18px;
     overflow-y: auto;
     outline: none;
   }

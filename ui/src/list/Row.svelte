@@ -1,7 +1,7 @@
 <script lang="ts">
   import Light from "../kit/Light.svelte";
   import Prose from "../kit/Prose.svelte";
-  import { LAYERS, lightOf } from "../kit/states";
+  import { ATTENTION_LIGHT, LAYERS, lightOf } from "../kit/states";
   import { ago, duration, t } from "../words.svelte";
   import { originOf, type Entry } from "./groups";
 
@@ -11,6 +11,11 @@
     if (row.activity) return t(row.activity === "waiting" ? "window-waiting" : "window-probing");
     return row.mode === "paused" ? t("window-mode.paused") : row.probed_at && ago(row.probed_at);
   });
+  // A rejected file or a warning is a trouble that none of the three lights shows.
+  const mark = $derived(ATTENTION_LIGHT[row.attention]);
+  const marked = $derived(
+    (mark === "fail" || mark === "warn") && LAYERS.every((layer) => row.layers[layer].state !== mark),
+  );
 
   function keepInView(element: HTMLElement): void {
     if (current) element.scrollIntoView({ block: "nearest" });
@@ -35,7 +40,10 @@
     </span>
   </p>
   <p class="line second">
-    <span class="summary grow two-lines"><Prose text={row.summary} /></span>
+    <span class="summary grow two-lines">
+      {#if marked}<Light state={mark} size={13} />{/if}
+      <Prose text={row.summary} />
+    </span>
     <span class="when muted">{when}</span>
   </p>
 </div>
@@ -75,8 +83,14 @@
 
   .second {
     align-items: baseline;
+    gap: 12px;
     margin-top: 2px;
     font-size: 13px;
+  }
+
+  .summary :global(svg) {
+    margin-right: 2px;
+    vertical-align: -2px;
   }
 
   .summary :global(code) {

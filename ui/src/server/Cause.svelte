@@ -1,13 +1,13 @@
 <!-- Why the server stands where it does, and the buttons for the next step. -->
 <script lang="ts">
   import { open } from "../dialogs/open.svelte";
+  import { tellOutcome } from "../dialogs/outcome";
   import * as engine from "../engine/commands";
   import type { ServerPage, ServerRow } from "../engine/types";
   import Action from "../kit/Action.svelte";
   import { copy } from "../kit/clipboard";
   import Finding from "../kit/Finding.svelte";
   import Prose from "../kit/Prose.svelte";
-  import { tell } from "../kit/toast.svelte";
   import { t } from "../words.svelte";
   import Launch from "./Launch.svelte";
 
@@ -17,15 +17,11 @@
   const lead = $derived(row.attention === "proven" ? undefined : findings[0]);
   const rest = $derived(findings.slice(lead ? 1 : 0));
   const cost = $derived(page.permissible);
-  // Such a remedy names a terminal command, and here a button does the same.
+  // The cost and its buttons stand in for the remedy.
   const oneClickAway = $derived(lead?.code === "no-safe-call" && cost !== null);
   const needsCall = $derived(row.layers.call.state === "unproven" && details.tools.length > 0);
 
-  async function undo(): Promise<void> {
-    const { done, message, restart } = await engine.undoRepair(id);
-    if (!done) throw message;
-    tell([message, restart].filter(Boolean).join(" "));
-  }
+  const review = (): void => open({ kind: "repair", subject: { kind: "server", id } });
 </script>
 
 {#if lead}
@@ -33,13 +29,13 @@
     <Finding finding={oneClickAway ? { ...lead, remedy: null } : lead} lead />
     {#if remarks.length > 0}<p class="muted small"><Prose text={remarks.join(" ")} /></p>{/if}
     {#if row.needs_approval}<Launch detail={page.detail} client={row.client_title} brief />{/if}
-    {#if cost}<p class="muted">{t(`window-cost.${cost}`)}</p>{/if}
+    {#if cost}<p>{t(`window-cost.${cost}`)}</p>{/if}
     <div class="row">
       {#if row.needs_approval}
         <Action class="primary" run={() => engine.approve(id, fingerprint)}>{t("window-approve")}</Action>
       {/if}
       {#if page.repairable}
-        <button class="primary" onclick={() => open({ kind: "repair", subject: { kind: "server", id } })}>
+        <button class="primary" onclick={review}>
           {t("window-review-fix")}
         </button>
       {/if}
@@ -63,7 +59,7 @@
 {#if page.undoable}
   <p class="card row slim">
     <span class="grow"><Prose text={t("window-repaired", { title: page.undoable })} /></span>
-    <Action run={undo}>{t("window-undo")}</Action>
+    <Action run={() => engine.undoRepair(id).then(tellOutcome)}>{t("window-undo")}</Action>
   </p>
 {/if}
 
@@ -81,7 +77,7 @@
       {#each rest as finding, index (index)}<li><Finding {finding} /></li>{/each}
     </ul>
     {#if page.repairable && !lead}
-      <button onclick={() => open({ kind: "repair", subject: { kind: "server", id } })}>
+      <button onclick={review}>
         {t("window-review-fix")}
       </button>
     {/if}

@@ -20,10 +20,12 @@
 </script>
 
 {#if facts.length > 0}
-  <dl class="facts">
+  <dl>
     {#each facts as [name, value] (name)}
-      <dt>{t(`window-fact.${name}`)}</dt>
-      <dd>{value}</dd>
+      <div>
+        <dt class="muted small">{t(`window-fact.${name}`)}</dt>
+        <dd>{value}</dd>
+      </div>
     {/each}
   </dl>
 {/if}
@@ -77,6 +79,13 @@
     gap: 5px;
   }
 
+  /* Side by side, so that the transcript begins in view. */
+  dl {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 6px 24px;
+  }
+
   td {
     white-space: nowrap;
   }
@@ -85,7 +94,6 @@
     width: 100%;
     font: 12px/1.5 var(--mono);
     white-space: pre-wrap;
-    word-break: break-all;
   }
 
   .sent .channel {

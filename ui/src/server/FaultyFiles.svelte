@@ -1,21 +1,30 @@
 <script lang="ts">
   import { open } from "../dialogs/open.svelte";
   import * as engine from "../engine/commands";
-  import type { FileEntry } from "../engine/types";
+  import type { Overview } from "../engine/types";
   import Action from "../kit/Action.svelte";
   import Finding from "../kit/Finding.svelte";
   import { t } from "../words.svelte";
 
-  /** A repair launches servers, so none is offered before monitoring has been started. */
-  let { files, repairable }: { files: FileEntry[]; repairable: boolean } = $props();
+  let { overview }: { overview: Overview } = $props();
+
+  const { faulty_files: files, settings } = $derived(overview.dashboard);
+  const faults = $derived(JSON.stringify(files));
+  // A repair launches servers, so none is offered before monitoring has been started.
+  const consented = $derived(settings.consented);
+  const proposals = $derived(faults && consented ? engine.proposeRepairs({ kind: "files" }).catch(() => []) : []);
 </script>
 
 <div class="stack">
   <div class="row">
     <h2 class="grow">{t("window-faulty-files", { count: files.length })}</h2>
-    {#if repairable}<button class="primary" onclick={() => open({ kind: "repair", subject: { kind: "files" } })}>
-        {t("window-review-fix")}
-      </button>{/if}
+    {#await proposals then { length }}
+      {#if length > 0}
+        <button class="primary" onclick={() => open({ kind: "repair", subject: { kind: "files" } })}>
+          {t("window-review-fix")}
+        </button>
+      {/if}
+    {/await}
   </div>
   {#each files as file, place (place)}
     <div class="card stack">
@@ -31,5 +40,6 @@
 <style>
   h2 {
     font-size: 18px;
+    line-height: 32px;
   }
 </style>

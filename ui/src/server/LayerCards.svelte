@@ -17,7 +17,9 @@
       <div class="row">
         <Light {state} />
         <h3>{index + 1} {t(`layer-${layer}`)}</h3>
-        {#if at}<time class="muted" datetime={at} title={dateTime(at)}>{ago(at)}</time>{/if}
+        {#if at && state === row.layers[layer].state}<time class="muted" datetime={at} title={dateTime(at)}>
+            {ago(at)}
+          </time>{/if}
       </div>
       <p>
         <Prose
@@ -57,6 +59,10 @@
   p {
     margin-top: 4px;
     font-size: 13px;
+  }
+
+  :is(.running, .answered) p::first-letter {
+    text-transform: uppercase;
   }
 
   @media (width < 1000px) {

@@ -15,7 +15,10 @@
 </script>
 
 <label class="setting">
-  {t("window-mode")}
+  <span>
+    {t("window-mode")}
+    <small>{t(`window-mode-means.${row.mode}`)} {detail.dormant ? t("window-dormant") : ""}</small>
+  </span>
   <select
     value={detail.chosen_mode ?? "automatic"}
     onchange={({ currentTarget }) => attempt(() => change({ mode: modeOf(currentTarget.value) }))}
@@ -24,7 +27,6 @@
     {#each MODES as mode (mode)}<option value={mode}>{t(`window-mode.${mode}`)}</option>{/each}
   </select>
 </label>
-<p class="muted small">{t(`window-mode-means.${row.mode}`)} {detail.dormant ? t("window-dormant") : ""}</p>
 {#if row.project}
   <Toggle checked={detail.pinned} save={(pinned) => change({ pinned })}>{t("window-pinned")}</Toggle>
 {/if}
@@ -38,7 +40,7 @@
   save={(cap) => change({ "daily-call-cap": cap })}
 />
 <label class="setting">
-  {t("window-host")}
+  <span>{t("window-host")} <small>{t("window-host.hint")}</small></span>
   <input
     value={detail.host_application}
     placeholder={t("window-host.example")}
@@ -46,4 +48,11 @@
     onchange={({ currentTarget }) => attempt(() => change({ "host-application": currentTarget.value }))}
   />
 </label>
-<p class="muted small">{t("window-host.hint")}</p>
+
+<style>
+  small {
+    display: block;
+    color: var(--muted);
+    font-size: 12.5px;
+  }
+</style>

@@ -31,6 +31,8 @@
   const isNamesake = (other: ServerRow): boolean => other.name === row.name && other.project === row.project;
   const family = $derived(servers.filter((other) => other.family === row.family || isNamesake(other)));
   const paused = $derived(row.mode === "paused");
+  // Resume leaves the choice to Trilight, which would put a server that the user held back on the schedule.
+  const pausable = $derived(paused || (row.mode !== "manual" && page?.detail.chosen_mode !== "when-idle"));
 
   /** Another server is shown from its top. */
   function rewind(pane: HTMLElement): void {
@@ -52,12 +54,17 @@
       </p>
     </div>
     {#if row.launchable}
-      <Action run={() => engine.changeServer(id, { mode: paused ? null : "paused" })}>
-        {t(paused ? "window-resume" : "window-pause")}
-      </Action>
-      <Action class="primary" run={() => row.activity ?? engine.probe(id, "now")}>
-        {t(row.activity ? "window-probing" : "window-probe-now")}
-      </Action>
+      <!-- A button that is busy with one server must be free for the next. -->
+      {#key id}
+        {#if pausable}
+          <Action run={() => engine.changeServer(id, { mode: paused ? null : "paused" })}>
+            {t(paused ? "window-resume" : "window-pause")}
+          </Action>
+        {/if}
+        <Action class="primary" run={() => row.activity ?? engine.probe(id, "now")}>
+          {t(row.activity ? "window-probing" : "window-probe-now")}
+        </Action>
+      {/key}
     {/if}
   </div>
 

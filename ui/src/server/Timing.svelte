@@ -7,15 +7,13 @@
 </script>
 
 <script lang="ts">
-  import { open } from "../dialogs/open.svelte";
   import * as engine from "../engine/commands";
   import { live } from "../engine/live.svelte";
   import type { ServerPage, ServerRow } from "../engine/types";
-  import Action from "../kit/Action.svelte";
   import Pending from "../kit/Pending.svelte";
   import Segments from "../kit/Segments.svelte";
-  import { tell } from "../kit/toast.svelte";
-  import { duration, t } from "../words.svelte";
+  import { t } from "../words.svelte";
+  import Package from "./Package.svelte";
   import Plot from "./Plot.svelte";
 
   let { row, page }: { row: ServerRow; page: ServerPage } = $props();
@@ -32,25 +30,7 @@
 <div class="chart" bind:clientWidth={width}>
   {#if chart.value}<Plot chart={chart.value} />{:else}<Pending error={chart.error} />{/if}
 </div>
-{#if row.launchable && (page.detail.from_package || page.updatable)}
-  <div class="row">
-    {#if page.detail.from_package}
-      <Action title={t("window-cold.hint")} run={() => engine.probe(id, "cold")}>{t("window-cold")}</Action>
-      <Action
-        title={t("window-registry.hint")}
-        run={() => engine.probe(id, "registry").then(() => tell(t("window-registry.done")))}
-      >
-        {t("window-registry")}
-      </Action>
-    {/if}
-    {#if page.updatable}
-      <button onclick={() => open({ kind: "repair", subject: { kind: "update", id } })}>{t("window-update")}</button>
-    {/if}
-    {#if page.detail.cold_ms !== null}
-      <span class="muted">{t("chart-cold-start", { took: duration(page.detail.cold_ms) })}</span>
-    {/if}
-  </div>
-{/if}
+{#if row.launchable && (page.detail.from_package || page.updatable)}<Package {row} {page} />{/if}
 
 <style>
   .title {

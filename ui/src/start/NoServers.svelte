@@ -12,7 +12,7 @@
 <div class="stack">
   <h2>{t("window-no-servers")}</h2>
   <p class="muted"><Prose text={t("window-no-servers.next")} /></p>
-  {#if faulty_files.length > 0}<FaultyFiles files={faulty_files} repairable />{/if}
+  {#if faulty_files.length > 0}<FaultyFiles {overview} />{/if}
   <div class="card stack"><Sources {overview} /></div>
   <details class="card" open>
     <summary>{t("window-looked", { count: looked.length })}</summary>

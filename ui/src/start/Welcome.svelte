@@ -1,7 +1,7 @@
 <!-- The first run: what would be launched and called, before anything is. -->
 <script lang="ts">
   import * as engine from "../engine/commands";
-  import type { Dashboard } from "../engine/types";
+  import type { Overview } from "../engine/types";
   import Action from "../kit/Action.svelte";
   import Prose from "../kit/Prose.svelte";
   import { LAYERS } from "../kit/states";
@@ -10,8 +10,9 @@
   import FaultyFiles from "../server/FaultyFiles.svelte";
   import { t } from "../words.svelte";
 
-  let { dashboard }: { dashboard: Dashboard } = $props();
+  let { overview }: { overview: Overview } = $props();
 
+  const { dashboard } = $derived(overview);
   const servers = $derived(dashboard.servers.toSorted((a, b) => Number(b.launchable) - Number(a.launchable)));
   const schedule = $derived({
     count: servers.filter((row) => row.scheduled).length,
@@ -54,7 +55,7 @@
       </li>
     {/each}
   </ul>
-  {#if dashboard.faulty_files.length > 0}<FaultyFiles files={dashboard.faulty_files} repairable={false} />{/if}
+  {#if dashboard.faulty_files.length > 0}<FaultyFiles {overview} />{/if}
 </main>
 <footer>
   <p class="grow muted small">{t("window-welcome.schedule", schedule)}</p>

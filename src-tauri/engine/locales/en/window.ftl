@@ -38,7 +38,7 @@ window-welcome = Found { $count ->
         [one] 1 server
        *[other] { $count } servers
     }. Nothing has been launched yet.
-    .why = An AI client says “Connected” as soon as a server answers. Trilight starts each one as its client would, and proves three things apart.
+    .why = An AI client says “Connected” as soon as a server answers. Trilight starts each one as its client would, and proves three separate things.
     .schedule = Trilight will start { $count ->
             [one] the ticked server
            *[other] the { $count } ticked servers
@@ -99,6 +99,11 @@ window-disallow = Withdraw permission
 window-cost =
     .remote = The call goes to a remote service, and may count against your quota.
     .browser = The call opens a browser, which may show a window and take about 1 GB of memory.
+window-remedy =
+    .bad-arguments = Choose a call with arguments that it accepts.
+    .downloads-on-start = Time it with “Test cold start” under Timing, or install the package and register its program directly.
+    .needs-approval = Read what it runs, and approve it if you trust it.
+    .no-safe-call = Choose a harmless call, and Trilight will make it from then on.
 window-deep-check = Prove every hop by debugging a tiny program. A session of your own is never disturbed.
 window-more-findings = { $count ->
         [one] 1 more finding
@@ -131,10 +136,13 @@ window-point =
     .limit = Limit { $limit }
 window-cold = Test cold start
     .hint = Downloads the package into an empty, temporary cache. Your own cache is left alone.
+    .took = A cold start took { $took }.
+    .none = A cold start could not be timed.
 window-registry = Check the package’s age
     .hint = Asks your package registry when it was last published, and whether it is deprecated.
-    .done = Done. An old or deprecated package is listed among the findings.
+    .none = The registry reported nothing against it, or could not be reached.
 window-update = Check for an update…
+    .hint = Trilight installed this package, and it stays at its version until you update it.
 window-no-tools = No tools have been listed.
 window-more-tools = Show more ({ $count } left)
 window-tools-added = New since the probe before: { $names }
@@ -210,11 +218,11 @@ window-mode-means =
     .paused = Only “Probe now” starts it, and it has no say in the tray icon.
 window-dormant = Its project has not been used in the last 14 days.
 window-pinned = Keep watching when its project is not in use
-window-call-cap = Most scheduled calls in a day
+window-call-cap = Daily cap on scheduled calls
 window-calls-today = { $count } made today
-window-host = Application that it lives in
+window-host = Host application
     .example = Process name, such as Code
-    .hint = While that application is closed, the server is asleep and not broken.
+    .hint = For a server that lives in an application. While that is closed, the server is asleep, not broken.
 
 ## Choosing a call
 
@@ -240,9 +248,15 @@ window-check-saved = The check is saved.
 ## Repairs
 
 window-review-fix = Review fix…
-window-repair-title = Review fix
-window-proposing = Working out the change…
-window-no-repair = Trilight has no change to offer here.
+window-repair-title =
+    .fix = Review fix
+    .update = Package update
+window-proposing =
+    .fix = Working out the change…
+    .update = Asking the registry…
+window-no-repair =
+    .fix = Trilight has no change to offer here.
+    .update = This is the newest version.
 window-repair-promise = Trilight tries the change first, keeps a backup, and writes only if it helps.
 window-apply = Apply
 window-applying = Trying the change before writing it…
@@ -255,6 +269,7 @@ window-undo = Undo
 window-bundle-title = Diagnostic bundle
     .one = Diagnostic bundle for { $name }
 window-bundle-advice = This is all that the zip will hold. Secrets appear as their lengths, and your home folder and user name are replaced. Read it before you share it.
+window-gathering = Gathering the files…
 window-bundle-files = { $count } files
 window-save-bundle = Save as…
 window-bundle-saved = Saved as `{ $path }`.
@@ -283,7 +298,7 @@ window-unit =
     .minutes = minutes
     .seconds = seconds
     .per-server = for each server
-window-limits-advice = How long these clients wait for a server is not known, so a limit is assumed and passing it fails nothing. Enter the real one if you know it.
+window-limits-advice = How long these clients wait for a server is not known, so a limit is assumed, and a server that exceeds it does not fail. Enter the real one if you know it.
 window-add-file = Add a file…
 window-read-as = read as
 window-add-project = Add a project…
