@@ -86,7 +86,7 @@ for (const [theme, language, width, height] of [
     await dialog("review-fix", () => app.find("button", say("apply")));
     await app.select("billing");
     await dialog("choose-call", () => app.pick(say("tool"), "find_invoices"));
-    await dialog("export-bundle", () => app.find("textarea"));
+    await dialog("export-bundle", () => app.report());
     await dialog("settings", () => app.find("input", "Cursor"));
     await app.click("", "nav button");
     await audit("faulty-file");

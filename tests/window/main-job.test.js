@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { App, published, scratchDesktop, until } from "./kit/index.js";
 
 const SECRET = "planted-0f9a7c41d2e85b36";
+const LAUNCHING = "probe probe_all try_check deep_check propose_repairs apply_repair preview_bundle".split(" ");
 
 test("the main job, on published servers", async (t) => {
   const desktop = await scratchDesktop(t);
@@ -24,8 +25,10 @@ test("the main job, on published servers", async (t) => {
     await app.sees(/mcp-server-filesystem[^]*list_directory/);
     await bus.item(/not been started/);
     assert.equal(await until("the tray icon", () => bus.icon()), "idle");
-    const refusal = await app.evaluate(() => window.__TAURI_INTERNALS__.invoke("probe_all").catch((why) => why.id));
-    assert.equal(refusal, "desktop-no-consent");
+    const args = { id: "any", kind: "now", steps: [], subject: { kind: "files" }, proposal: "any" };
+    const ask = (command, args) => window.__TAURI_INTERNALS__.invoke(command, args).catch((why) => why.id);
+    for (const command of LAUNCHING)
+      assert.equal(await app.evaluate(ask, command, args), "desktop-no-consent", command);
     assert.deepEqual(desktop.events("queues", "start"), []);
   });
 
@@ -75,8 +78,9 @@ test("the main job, on published servers", async (t) => {
 
   await t.test("the bundle is previewed, then saved where the user says, with no secret in it", async () => {
     await app.click("Export bundle");
-    const preview = await (await app.find("textarea", "report.html")).getAttribute("value");
-    assert.match(preview, /cannot start codex/);
+    assert.match((await app.report()).text, /cannot start codex[^]*tools\/list/);
+    await app.pick("", 1);
+    assert.match(await (await app.find("textarea", "report.json")).getAttribute("value"), /inner-program-missing/);
     await app.click("Save as");
     await desktop.answer("Save the bundle", ["Return"], join(home, "out.zip"));
     await app.sees("Saved as ~/out.zip");

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Key } from "selenium-webdriver";
@@ -30,6 +31,33 @@ test("a repair is reviewed, applied and undone", async (t) => {
   assert.equal(desktop.read(".claude.json"), original);
 });
 
+test("a config opens in its editor, unless it is a link to another kind of file", async (t) => {
+  const desktop = await scratchDesktop(t);
+  desktop.write("opened", "");
+  desktop.write("../bin/xdg-open", `#!/bin/sh\necho "$1" >> "$HOME/opened"\n`, 0o755);
+  const rejected = desktop.write(".config/Claude/claude_desktop_config.json", '{ "mcpServers": {}, }');
+  const linked = desktop.write(".cursor/servers.desktop", { mcpServers: { linked: desktop.scripted("linked") } });
+  symlinkSync(linked, join(desktop.home, ".cursor/mcp.json"));
+  const app = await monitoring(desktop, { absent: { command: "absent" } });
+  const opened = (path) => until(`${path} to open`, () => desktop.read("opened").endsWith(`${path}\n`));
+
+  await app.select("absent");
+  await app.click("Open config");
+  await opened(join(desktop.home, ".claude.json"));
+
+  await app.select("linked");
+  await app.click("~/.cursor/mcp.json");
+  await until("the file manager", () => desktop.bus.revealed.length > 0);
+  assert.doesNotMatch(desktop.read("opened"), /cursor/);
+
+  await app.click("", "nav button");
+  await app.click("Open config");
+  await opened(rejected);
+  await app.click("Review fix");
+  await app.click("Apply");
+  await until("the mended file", () => JSON.parse(desktop.read(".config/Claude/claude_desktop_config.json")));
+});
+
 test("a call is chosen, tried and saved", async (t) => {
   const desktop = await scratchDesktop(t);
   const properties = {
@@ -48,12 +76,16 @@ test("a call is chosen, tried and saved", async (t) => {
   await app.lights("billing", "pass", "pass", "unproven");
   await app.click("Choose a call");
 
-  await t.test("a tool that is not read-only needs a yes in a native dialog", async () => {
+  await t.test("a tool that is not read-only needs a yes in a native dialog, which Enter is not", async () => {
     await app.pick("Tool", "send_reminders");
     await app.click("Try it");
     await desktop.answer("Make this call?", ["Escape"]);
+    await app.idle();
+    await app.click("Try it");
+    await desktop.answer("Make this call?", ["Return"]);
     await app.click("Save check");
     await desktop.answer("Make this call on the schedule?", ["Escape"]);
+    await app.idle();
     assert.deepEqual(calls(), []);
     await app.click("Try it");
     await desktop.confirm("Make this call?");

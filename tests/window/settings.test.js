@@ -46,3 +46,31 @@ test("settings take effect and outlast a restart", async (t) => {
   await app.click("設定");
   assert.equal(await (await app.find("input", "起動とツール一覧の検査間隔")).getAttribute("value"), "45");
 });
+
+test("a server's own schedule", async (t) => {
+  const desktop = await scratchDesktop(t);
+  const app = await monitoring(desktop, { notes: desktop.scripted("notes"), slow: desktop.scripted("slow") });
+  await app.lights("notes", "pass", "pass", "pass");
+  await app.lights("slow", "pass", "pass", "pass");
+
+  await t.test("a probe that hangs does not hold up another server's button", async () => {
+    desktop.scripted("slow", { mute: true });
+    await app.select("slow");
+    await app.click("Probe now");
+    await app.lights("slow", "running", "pass", "pass");
+    await app.select("notes");
+    await app.click("Probe now");
+    await until("a second call", () => desktop.events("notes", "tools/call").length === 2);
+  });
+
+  await t.test("it can be paused, but Resume never overrides “Only when I ask”", async () => {
+    await app.click("Schedule");
+    await app.click("Pause");
+    await app.sees("has no say in the tray icon", "main");
+    await app.click("Resume");
+    await app.sees("It is probed on the schedule", "main");
+    await app.pick("When to probe", "manual");
+    await app.sees("It is probed only when you ask", "main");
+    assert.ok(!(await app.texts("main button")).includes("Pause"));
+  });
+});

@@ -12,12 +12,12 @@ async function exitCode(child) {
   return child.exitCode;
 }
 
-test("one notification for a failure and one for the recovery", async (t) => {
+test("one notification for a failure, which opens its server, and one for the recovery", async (t) => {
   const desktop = await scratchDesktop(t);
   const { notifications } = desktop.bus;
   const name = "<i>R&D</i>";
   const entry = desktop.scripted("rd", BROKEN);
-  const app = await monitoring(desktop, { [name]: entry });
+  const app = await monitoring(desktop, { [name]: entry, other: desktop.scripted("other") });
 
   await app.lights(name, "fail", "skipped", "skipped");
   // A failure is told once a retry has confirmed it, which the schedule would do only after a minute.
@@ -26,6 +26,11 @@ test("one notification for a failure and one for the recovery", async (t) => {
   assert.match(notifications[0].title + notifications[0].body, /R&(amp;)?D/);
   assert.doesNotMatch(notifications[0].body, /[<`]/);
   await desktop.bus.item(/^<i>R&D<\/i>: not starting since/);
+
+  await app.select("other");
+  await app.sees(/^other$/, "main h2");
+  desktop.bus.click(notifications[0]);
+  await app.sees(name, "main h2");
 
   desktop.write(".claude.json", { mcpServers: { [name]: desktop.scripted("mended") } });
   await app.lights(name, "pass", "pass", "pass");
@@ -46,13 +51,12 @@ test("one notification for a failure and one for the recovery", async (t) => {
 
 test("a problem in the tray's menu opens its cause", async (t) => {
   const desktop = await scratchDesktop(t);
-  const app = await monitoring(desktop, {
-    first: desktop.scripted("first", BROKEN),
-    second: desktop.scripted("second", BROKEN),
-  });
+  const second = desktop.scripted("second", BROKEN);
+  desktop.write(".cursor/mcp.json", { mcpServers: { second } });
+  const app = await monitoring(desktop, { first: desktop.scripted("first", BROKEN), second });
   await app.select("first");
-  await desktop.bus.choose(/^second: not starting/);
-  await app.sees(/^second$/, "main h2");
+  await desktop.bus.choose(/^second: not starting.*\(Cursor\)$/);
+  await app.sees(/^second\s+Cursor/, "main");
 });
 
 test("closing the window releases the web view and leaves the tray", async (t) => {

@@ -32,7 +32,9 @@ test("what a server or a config says stays text", async (t) => {
     for (const selector of ["dialog h2", "dialog label", "dialog pre"]) await showsAsText(selector);
     await app.click("Close");
     await app.click("Export bundle");
-    await app.find("textarea", "report.html");
+    const { text, matches } = await app.report(".planted, script");
+    assert.deepEqual([text.includes('<img class="planted"'), matches], [true, 0]);
+    assert.equal(await (await app.find("iframe")).getAttribute("sandbox"), "allow-same-origin");
     await showsAsText("main");
   });
 

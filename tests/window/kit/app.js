@@ -92,6 +92,16 @@ export class App {
     );
   }
 
+  /** The bundle's report, once the preview has drawn it: its text, and how many elements match `selector`. */
+  report(selector = "section") {
+    const read = (selector) => {
+      const page = document.querySelector("iframe").contentDocument;
+      const isStyled = page.defaultView.getComputedStyle(page.body).maxWidth !== "none";
+      return isStyled && { text: page.body.innerText, matches: page.querySelectorAll(selector).length };
+    };
+    return until("the report", () => this.evaluate(read, selector));
+  }
+
   async sees(pattern, selector = "body") {
     await until(pattern, async () => {
       const text = (await this.texts(selector)).join("\n");
@@ -104,7 +114,7 @@ export class App {
   async lights(server, ...expected) {
     await until(`the lights of ${server}`, async () => {
       const row = await this.find('[role="option"]', server);
-      const read = (row) => [...row.querySelectorAll("[data-state]")].map((light) => light.dataset.state);
+      const read = (row) => [...row.querySelectorAll(".lights [data-state]")].map((light) => light.dataset.state);
       assert.deepEqual(await this.evaluate(read, row), expected, await row.getText());
       return true;
     });
@@ -114,7 +124,7 @@ export class App {
   async idle() {
     const busy = () =>
       /probing|検査中/.test(document.querySelector("header").innerText) ||
-      !!document.querySelector('[data-state="running"]');
+      !!document.querySelector('[data-state="running"], [aria-busy="true"]');
     await until("the window to be idle", async () => !(await this.evaluate(busy)));
   }
 
@@ -135,7 +145,7 @@ export class App {
     if (await this.evaluate(() => !window.axe)) await this.evaluate(axe.source);
     await this.driver.manage().setTimeouts({ script: 120_000 });
     const faults = await this.evaluate(async () => {
-      const { violations } = await window.axe.run({ preload: false });
+      const { violations } = await window.axe.run({ preload: false, iframes: false });
       const panes = [...document.querySelectorAll("body, header, main, nav, dialog, dialog > *")];
       const unworded =
         document.body.innerText.match(/\b(window|desktop|basis|origin)-[a-z.-]+(?=\s|$)|\{\$\w+\}/g) ?? [];

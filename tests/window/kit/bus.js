@@ -11,8 +11,10 @@ const NOTIFICATIONS = "org.freedesktop.Notifications";
 const { Message, Variant } = dbus;
 
 export class Bus {
-  /** Every notification so far, as `{ title, body }`. */
+  /** Every notification so far, as `{ title, body, actions }`. */
   notifications = [];
+  /** The address of every file that the file manager was asked to show. */
+  revealed = [];
   #item;
   #bus;
 
@@ -21,6 +23,7 @@ export class Bus {
     self.#bus = dbus.sessionBus({ busAddress: address });
     self.#bus.addMethodHandler((call) => self.#answer(call));
     await self.#bus.requestName(NOTIFICATIONS);
+    await self.#bus.requestName("org.freedesktop.FileManager1");
     if (tray) await self.#bus.requestName(WATCHER);
     return self;
   }
@@ -44,10 +47,20 @@ export class Bus {
       case "GetAll":
         return reply("a{sv}", { IsStatusNotifierHostRegistered: hosted });
       case "Notify":
-        return reply("u", this.notifications.push({ title: call.body[3], body: call.body[4] }));
+        return reply("u", this.notifications.push({ title: call.body[3], body: call.body[4], actions: call.body[5] }));
+      case "ShowItems":
+        this.revealed.push(...call.body[0]);
+        return reply();
       default:
         return false;
     }
+  }
+
+  /** A desktop reports a click only on a notification that offers the default action. */
+  click(notification) {
+    if (!notification.actions.includes("default")) return;
+    const body = [this.notifications.indexOf(notification) + 1, "default"];
+    this.#bus.send(Message.newSignal("/org/freedesktop/Notifications", NOTIFICATIONS, "ActionInvoked", "us", body));
   }
 
   async #call(suffix, name, member, signature, ...body) {

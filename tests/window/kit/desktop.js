@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { Bus } from "./bus.js";
 import { until } from "./wait.js";
 
-const SCRIPTED = join(import.meta.dirname, "../../fixtures/scripted-server.cjs");
+export const SCRIPTED = join(import.meta.dirname, "../../fixtures/scripted-server.cjs");
 
 // No service folders, so that nothing of the real desktop can be activated.
 const busConfig = (socket) => `<busconfig><type>session</type><listen>unix:path=${socket}</listen>
@@ -24,7 +24,7 @@ export class Desktop {
     const self = new Desktop();
     mkdirSync(self.home);
     self.env = {
-      PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+      PATH: `${join(self.root, "bin")}:${dirname(process.execPath)}:/usr/bin:/bin`,
       HOME: self.home,
       SHELL: "/bin/sh",
       LANG: "C.UTF-8",
@@ -116,9 +116,9 @@ export class Desktop {
     await until(`"${title}" to close`, async () => !(await this.findWindow(title)));
   }
 
-  /** Presses the first button of a native dialog, which is its yes. */
+  /** Presses Yes in a native dialog. */
   confirm(title) {
-    return this.answer(title, ["Left", "Left", "Return"]);
+    return this.answer(title, ["alt+y"]);
   }
 
   /** Types into a native dialog, and presses `keys` until it goes. */
