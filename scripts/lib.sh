@@ -34,9 +34,19 @@ need_programs() {
   done
 }
 
+# Debian 12's own Node.js is too old, and the page's build would fail without saying so.
+need_node() {
+  need_programs node npm
+  local oldest=20.19 version
+  version=$(node --print process.versions.node)
+  printf '%s\n' "$oldest" "$version" | sort -C -t. -k1,1n -k2,2n ||
+    { echo "Node.js $oldest or later is needed, and the one on PATH is $version." >&2; exit 1; }
+}
+
 # What the desktop program needs to build and to run.
 need_desktop_build() {
-  need_programs cargo node npm
+  need_programs cargo
+  need_node
   [[ $(uname) == Linux ]] || return 0
   need_packages build-essential pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev
 }
