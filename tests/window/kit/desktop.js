@@ -38,6 +38,8 @@ export class Desktop {
       WEBKIT_DISABLE_COMPOSITING_MODE: "1",
       ...env,
     };
+    // The app asks a login shell for PATH, and /etc/profile drops a Node.js that a version manager installed.
+    self.write(".profile", `PATH='${dirname(process.execPath)}':$PATH\n`);
     const screen = ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp", "-noreset"];
     self.env.DISPLAY = `:${await self.#firstLine("Xvfb", screen)}`;
     const config = self.write("../bus.conf", busConfig(join(self.root, "bus")));
