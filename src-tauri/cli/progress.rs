@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 use trilight_engine::engine::{Progress, Server};
 use trilight_engine::i18n::Language;
 
@@ -32,7 +32,7 @@ impl ProgressLine {
 
     pub fn show(&self, server: &Server, progress: Progress<'_>) {
         let Some(bar) = &self.bar else { return };
-        let mut running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut running = self.running.lock();
         match progress {
             Progress::Trying(layer) => {
                 let layer = self.language.text(&format!("layer-{layer}"));

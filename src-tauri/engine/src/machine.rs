@@ -26,6 +26,15 @@ impl Os {
     pub fn path_separator(self) -> char {
         if self == Os::Windows { ';' } else { ':' }
     }
+
+    pub(crate) fn folder_separator(self) -> &'static str {
+        if self == Os::Windows { "\\" } else { "/" }
+    }
+
+    /// A variable's name as this system compares it.
+    pub(crate) fn fold_name(self, name: &str) -> String {
+        if self == Os::Windows { name.to_uppercase() } else { name.to_owned() }
+    }
 }
 
 /// Which program runs the engine. The CLI inherits a terminal's environment, the app a desktop session's.

@@ -10,9 +10,10 @@ use sysinfo::System;
 
 use crate::engine::Server;
 use crate::launch::lookup::find_program;
-use crate::launch::package::{program_stem, unwrapped};
+use crate::launch::package::unwrapped;
 use crate::machine::Machine;
 use crate::model::{ProcessPlan, SpawnStyle};
+use crate::names::program_stem;
 use crate::process::Tool;
 use crate::redact::Redactor;
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::machine::Os;
 use crate::model::Environment;
+use crate::names::is_variable_name;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -154,7 +155,7 @@ impl Expander<'_> {
     fn editor_value(&self, name: &str) -> Option<String> {
         Some(match name {
             "userHome" => self.home.display().to_string(),
-            "pathSeparator" | "/" => if self.env.os() == Os::Windows { "\\" } else { "/" }.to_owned(),
+            "pathSeparator" | "/" => self.env.os().folder_separator().to_owned(),
             "workspaceFolderBasename" => self.workspace?.file_name()?.display().to_string(),
             _ => self.workspace?.display().to_string(),
         })
@@ -183,7 +184,7 @@ fn reference(text: &str) -> Option<Reference<'_>> {
         return found(Form::Template, length, inner.trim().rsplit('.').next()?);
     }
     if let Some((inner, length)) = between("${", "}") {
-        if let Some((name, default)) = inner.split_once(":-").filter(|(name, _)| is_name(name)) {
+        if let Some((name, default)) = inner.split_once(":-").filter(|(name, _)| is_variable_name(name)) {
             return Some(Reference { default: Some(default), ..found(Form::Braced, length, name)? });
         }
         return match inner.split_once(':') {
@@ -192,7 +193,7 @@ fn reference(text: &str) -> Option<Reference<'_>> {
             Some(("input" | "config" | "command" | "workspaceFolder", _)) => found(Form::Prompted, length, inner),
             None if EDITOR_NAMES.contains(&inner) => found(Form::Editor, length, inner),
             None if inner.starts_with("user_config.") => found(Form::UserConfig, length, inner),
-            None if is_name(inner) => found(Form::Braced, length, inner),
+            None if is_variable_name(inner) => found(Form::Braced, length, inner),
             _ => None,
         };
     }
@@ -203,17 +204,12 @@ fn reference(text: &str) -> Option<Reference<'_>> {
         return found(Form::PlainFile, length, path);
     }
     // Three letters at least, or percent-encoding such as `%E3%81` would count.
-    if let Some((name, length)) = between("%", "%").filter(|(name, _)| name.len() > 2 && is_name(name)) {
+    if let Some((name, length)) = between("%", "%").filter(|(name, _)| name.len() > 2 && is_variable_name(name)) {
         return found(Form::Percent, length, name);
     }
     let name = text.strip_prefix('$')?.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()?;
-    is_name(name).then(|| found(Form::Bare, name.len() + 1, name))?
+    is_variable_name(name).then(|| found(Form::Bare, name.len() + 1, name))?
 }
 
 const EDITOR_NAMES: [&str; 6] =
     ["workspaceFolder", "workspaceRoot", "workspaceFolderBasename", "userHome", "pathSeparator", "/"];
-
-fn is_name(text: &str) -> bool {
-    text.starts_with(|first: char| !first.is_ascii_digit())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-}

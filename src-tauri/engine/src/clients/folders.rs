@@ -51,10 +51,3 @@ impl Machine {
         })
     }
 }
-
-impl Os {
-    /// A variable's name as this system compares it.
-    pub(crate) fn fold_name(self, name: &str) -> String {
-        if self == Os::Windows { name.to_uppercase() } else { name.to_owned() }
-    }
-}

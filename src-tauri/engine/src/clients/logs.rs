@@ -74,12 +74,6 @@ fn end_of(path: &Path) -> Option<String> {
     Some(if start == 0 { &text } else { text.split_once('\n')?.1 }.to_owned())
 }
 
-/// The file that was written last.
-pub(super) fn newest(files: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
-    let dated = files.into_iter().filter_map(|file| Some((fs::metadata(&file).ok()?.modified().ok()?, file)));
-    dated.max().map(|(_, file)| file)
-}
-
 pub(super) fn failure_in(line: &str) -> Outcome {
     let is_missing = (line.contains("ENOENT") && (line.contains("spawn") || line.contains("Executable not found")))
         || line.contains("Failed to spawn process: No such file")

@@ -19,6 +19,7 @@ use serde_json::Value;
 use crate::launch;
 use crate::machine::{Frontend, Machine, Os};
 use crate::model::{ClientId, Context, Definition, Identity, Inventory, Query, Registration, Scope, Standing, Trust};
+use crate::names::file_name;
 pub use each::gemini;
 pub(crate) use each::rules_of;
 pub use rules::{LimitSetting, Place, Shape, Unit};
@@ -63,7 +64,7 @@ fn with_shell_settings(machine: &Machine) -> Cow<'_, Machine> {
 
 /// A server given on the command line, under `client`'s rules.
 pub fn unregistered(client: ClientId, definition: Definition) -> Registration {
-    let program = definition.command.as_deref().and_then(|command| command.rsplit(['/', '\\']).next());
+    let program = definition.command.as_deref().map(file_name);
     let host = || Some(url::Url::parse(definition.url.as_deref()?).ok()?.host_str()?.to_owned());
     let name = program.map(str::to_owned).or_else(host).filter(|name| !name.is_empty());
     Registration {

@@ -1,6 +1,8 @@
 //! Env files as Node.js's `dotenv` reads them. Rust's dotenv crates expand `$NAME` from Trilight's own
 //! environment, which no client does.
 
+use crate::names::is_plain_name;
+
 pub(crate) fn parse(text: &str) -> Vec<(String, String)> {
     let mut variables = Vec::new();
     let mut rest = text;
@@ -22,8 +24,7 @@ fn assignment(text: &str, line_end: usize) -> Option<(&str, &str)> {
     let equals = text[..line_end].find('=')?;
     let name = text[..equals].trim();
     let name = name.strip_prefix("export ").unwrap_or(name).trim_start();
-    let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
-    is_name.then(|| (name, &text[equals + 1..]))
+    is_plain_name(name).then(|| (name, &text[equals + 1..]))
 }
 
 fn value(text: &str) -> (String, &str) {

@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use super::output::{self, is_among};
+use super::output::{self};
 use super::prose;
+use crate::names::is_among;
 
 /// Keys that only wrap what a tool has to say.
 const PAYLOAD_KEYS: &str = "result output response data text content message msg stdout stderr body detail";

@@ -5,8 +5,9 @@ use std::time::Duration;
 use super::catalogue::{self, Cause, Occasion};
 use super::{Case, Outcome, call, output, timing, transport};
 use crate::launch::lookup::Unstartable;
-use crate::launch::package::{program_stem, unwrapped};
+use crate::launch::package::unwrapped;
 use crate::model::{Breakdown, Code, Exit, Layer, ProcessPlan, RawFinding, RpcError, State};
+use crate::names::program_stem;
 
 /// `printed` is the server's output that belongs to this breakdown.
 pub(super) fn judge(case: &Case<'_>, layer: Layer, breakdown: &Breakdown, printed: &str) -> Outcome {

@@ -8,6 +8,7 @@ use super::{Case, Outcome, breakdown, listing, output, prose, seconds, transport
 use crate::model::{
     Breakdown, CallChoice, CallEvidence, CallOrigin, CallPlan, Code, Depth, Layer, RawFinding, RpcError, State,
 };
+use crate::names::is_among;
 
 const INVALID_PARAMS: i64 = -32602;
 
@@ -187,6 +188,6 @@ fn fault_on_stderr(call: &CallEvidence) -> Option<RawFinding> {
 fn says_nothing(said: &str) -> bool {
     let lower = said.to_lowercase();
     let words: Vec<_> = output::words(&lower).collect();
-    let is_blank = |word: &&str| output::is_among(word, "no none null undefined unknown unavailable empty nothing");
+    let is_blank = |word: &&str| is_among(word, "no none null undefined unknown unavailable empty nothing");
     (words.is_empty() && said.is_ascii()) || (words.len() <= 6 && words.iter().take(2).any(is_blank))
 }

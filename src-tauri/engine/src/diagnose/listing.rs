@@ -10,6 +10,7 @@ use serde_json::Value;
 pub use self::output::output_mismatch;
 use super::Case;
 use crate::model::{ClientId, Code, InvalidToolRule, Layer, Listing, MODERN_REVISION, RawFinding, Severity, State};
+use crate::names::is_plain_name;
 use crate::probe::{clip, clip_json, declares, invalid_mirror, mirrors_arguments};
 
 /// The protocol's own advice.
@@ -87,7 +88,6 @@ fn entries(case: &Case<'_>, tools: &[Value]) -> [Option<RawFinding>; 3] {
 
 fn names(case: &Case<'_>, tools: &[Value]) -> [Option<RawFinding>; 3] {
     let longest = case.plan.tolerance.longest_tool_name.map_or(LONGEST_NAME, |longest| longest.min(LONGEST_NAME));
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.');
     let mut seen = HashSet::new();
     let named = |tool: &Value, is_faulty: &mut dyn FnMut(&str) -> bool| {
         tool["name"].as_str().filter(|name| is_faulty(name)).map(|_| String::new())
@@ -104,7 +104,7 @@ fn names(case: &Case<'_>, tools: &[Value]) -> [Option<RawFinding>; 3] {
         ),
         among(
             tools,
-            |tool| named(tool, &mut |name| name.is_empty() || !name.chars().all(is_plain)),
+            |tool| named(tool, &mut |name| !is_plain_name(name)),
             |_| RawFinding::warning(Code::InvalidTool).variant("name"),
         ),
         among(

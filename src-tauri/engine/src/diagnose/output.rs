@@ -1,5 +1,7 @@
 //! Makes a program's output fit to search, and picks the line that a person would point at.
 
+use crate::names::is_among;
+
 /// How much of each end of a long text is read.
 const END_BYTES: usize = 32 * 1024;
 const EXCERPT_BYTES: usize = 400;
@@ -57,11 +59,6 @@ fn is_word_part(c: char) -> bool {
 
 pub(super) fn words(lower: &str) -> impl Iterator<Item = &str> {
     lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
-}
-
-/// Whether `word` is in a list written with spaces.
-pub(super) fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 /// Whether `lower` holds any phrase of a list written with bars.

@@ -5,8 +5,9 @@
 
 use super::answer::Reading;
 use super::catalogue::{self, Occasion};
-use super::output::{is_among, mentions, words};
+use super::output::{mentions, words};
 use crate::model::Code;
+use crate::names::is_among;
 
 /// Words of which nearly every wiring fault and refusal has one.
 const TROUBLE: &str = "not |n't |no such|no module|missing|unable|cannot|fail|error|exception|denied|refused|invalid|\

@@ -3,9 +3,9 @@
 use super::{Case, Outcome, output};
 use crate::inspect::Facts;
 use crate::launch::lookup::Unstartable;
-use crate::launch::package::program_stem;
 use crate::machine::Os;
 use crate::model::{Breakdown, Code, Exit, ProcessPlan, RawFinding, State};
+use crate::names::program_stem;
 
 /// The exit code of the Store's placeholder. In some languages it prints nothing but `Python`.
 const PLACEHOLDER_EXIT: i32 = 9009;

@@ -1,9 +1,9 @@
 //! Lets a probe start when a core is free. Servers that wait can all run at once; servers that compute would
 //! inflate each other's handshake times.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::{Notify, Semaphore, SemaphorePermit};
 
 use crate::process::Meter;
@@ -113,7 +113,7 @@ impl Admission {
     }
 
     fn seats(&self) -> MutexGuard<'_, Seats> {
-        self.seats.lock().unwrap_or_else(PoisonError::into_inner)
+        self.seats.lock()
     }
 }
 

@@ -13,7 +13,9 @@ mod status;
 mod survey;
 mod turns;
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
+
+use parking_lot::RwLock;
 
 use self::admission::Admission;
 pub use self::options::{CallPolicy, Observer, Occasion, Outcome, ProbeOptions, Progress};
@@ -58,7 +60,7 @@ impl Engine {
     }
 
     pub fn recipes(&self) -> Arc<Recipes> {
-        self.recipes.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.recipes.read().clone()
     }
 
     /// `None` leaves the mode to Trilight. Either way an earlier collision no longer decides it.
@@ -69,7 +71,7 @@ impl Engine {
 
     /// Reads the user's own recipes again.
     pub(crate) fn reload_recipes(&self) {
-        *self.recipes.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(Recipes::load(&self.machine));
+        *self.recipes.write() = Arc::new(Recipes::load(&self.machine));
     }
 }
 

@@ -4,12 +4,13 @@
 use std::collections::HashMap;
 use std::fs::{File, TryLockError};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tokio::sync::OwnedMutexGuard;
 
-use crate::history::{create_private_folder, open_private_file};
+use crate::files::{create_private_folder, open_private_file};
 
 const TRY_EVERY: Duration = Duration::from_millis(20);
 /// Another process's probe of a hung server can take minutes; past this, the risk of meeting it is the lesser harm.
@@ -37,7 +38,7 @@ impl Turns {
     }
 
     fn line(&self, digest: &str) -> Arc<tokio::sync::Mutex<()>> {
-        let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut lines = self.lines.lock();
         lines.get(digest).and_then(Weak::upgrade).unwrap_or_else(|| {
             lines.retain(|_, line| line.strong_count() > 0);
             let line = Arc::default();

@@ -8,6 +8,7 @@ use crate::engine::Server;
 use crate::history::Key;
 use crate::launch::package::PackageLaunch;
 use crate::model::{Definition, LimitSource, Origin};
+use crate::names::is_plain_name;
 use crate::redact::{Redacted, is_secret_name};
 
 const LONGEST_SHOWN: usize = 2000;
@@ -113,8 +114,7 @@ pub(crate) fn credentials(definition: &Definition) -> impl Iterator<Item = (&str
     let query = url.iter().filter_map(|url| url.split_once('?')).flat_map(|(_, query)| query.split('&'));
     let lines = extra.values().flat_map(|text| text.lines()).map(|line| line.trim_start_matches("export "));
     let assignments = args.iter().map(String::as_str).chain(query).chain(lines).filter_map(|text| text.split_once('='));
-    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
     (variables.chain(headers).chain(flags.map(|pair| (pair[0].as_str(), pair[1].as_str()))).chain(assignments))
         .map(|(name, value)| (name.trim(), value.trim().trim_matches(['"', '\''])))
-        .filter(move |(name, value)| is_name(name) && is_secret_name(name) && !value.is_empty())
+        .filter(|(name, value)| is_plain_name(name) && is_secret_name(name) && !value.is_empty())
 }

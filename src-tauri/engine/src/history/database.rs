@@ -10,7 +10,8 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
-use super::{StoreError, Trouble, create_private_folder, open_private_file};
+use super::{StoreError, Trouble};
+use crate::files::{create_private_folder, open_private_file};
 
 pub(super) const FILE_NAME: &str = "trilight.sqlite";
 const STEPS: &[M<'static>] = &[M::up(include_str!("migrations/1.sql"))];

@@ -1,16 +1,17 @@
 //! Finds the file in which a Node.js or Python server begins: named on the command line, installed, or in the cache
 //! of the runner that fetched it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::sources::{Dialect, python_module, small_text};
+use crate::files::{self, newest};
 use crate::launch::lookup::find_program;
-use crate::launch::package::{Ecosystem, PackageLaunch, program_stem, unwrapped};
+use crate::launch::package::{Ecosystem, PackageLaunch, unwrapped};
 use crate::machine::Machine;
 use crate::model::{ProcessPlan, SpawnStyle};
+use crate::names::program_stem;
 
 /// A cache with more entries than this is searched in part.
 const MOST_ENTRIES: usize = 5000;
@@ -119,14 +120,7 @@ fn installed_program(program: &Path, name: &str) -> Option<Entry> {
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_ENTRIES).map(|entry| entry.path())
-}
-
-fn newest(paths: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
-    paths
-        .filter_map(|path| Some((fs::metadata(&path).and_then(|file| file.modified()).ok()?, path)))
-        .max()
-        .map(|(_, path)| path)
+    files::children(folder).take(MOST_ENTRIES)
 }
 
 /// The folder that one of the server's variables names, else each usual place under the user's own folders.

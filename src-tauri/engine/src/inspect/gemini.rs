@@ -6,9 +6,9 @@ use super::{sources, spawns};
 use crate::clients::gemini;
 use crate::diagnose::Case;
 use crate::launch::lookup::find_program;
-use crate::launch::package::program_stem;
 use crate::machine::Machine;
 use crate::model::{ProcessPlan, SpawnStyle};
+use crate::names::program_stem;
 
 const PROGRAM: &str = "gemini";
 

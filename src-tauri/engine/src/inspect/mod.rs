@@ -15,6 +15,7 @@ use crate::diagnose::{self, Case};
 use crate::launch::lookup::{Unstartable, find_program};
 use crate::machine::Machine;
 use crate::model::{Code, ProcessPlan, RawFinding, SpawnStyle, State};
+use crate::names::file_name;
 use crate::{launch, process};
 
 /// More missing programs than this are a server's optional helpers, not its one dependency.
@@ -131,7 +132,7 @@ fn whereabouts(machine: &Machine, process: &ProcessPlan, program: &str, style: S
     if lookup.is_ok() {
         return Whereabouts { lookup, elsewhere: None, on_own_path: false };
     }
-    let name = program.rsplit(['/', '\\']).next().unwrap_or(program);
+    let name = file_name(program);
     let own = find_program(name, &machine.env, &machine.cwd, SpawnStyle::Resolving).ok();
     let on_own_path = own.is_some() && name == program;
     Whereabouts {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::sources::Dialect;
 use crate::model::{Environment, SpawnStyle};
+use crate::names::is_among;
 
 const JAVASCRIPT_MODULES: [&str; 5] = ["child_process", "execa", "cross-spawn", "Bun.spawn", "Deno.Command"];
 const JAVASCRIPT_DIRECT: &str =
@@ -43,10 +44,6 @@ pub(super) fn programs(files: &[(Dialect, String)], env: &Environment) -> BTreeM
     found
 }
 
-fn is_listed(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
 fn is_identifier_part(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || c == '$'
 }
@@ -65,21 +62,21 @@ fn spawn_style(dialect: Dialect, text: &str, at: usize) -> Option<SpawnStyle> {
     };
     let style = match function {
         "" => return None,
-        _ if is_listed(function, direct) => SpawnStyle::Direct,
-        _ if is_listed(function, resolving) => SpawnStyle::Resolving,
+        _ if is_among(function, direct) => SpawnStyle::Direct,
+        _ if is_among(function, resolving) => SpawnStyle::Resolving,
         _ => return None,
     };
     let receiver = before.strip_suffix('.').map(|before| last_identifier(before).1);
     let starts_programs = match (dialect, receiver) {
         (Dialect::JavaScript, Some(receiver)) => {
-            is_listed(receiver, "cp proc Bun Deno")
+            is_among(receiver, "cp proc Bun Deno")
                 || receiver.to_lowercase().contains("child")
                 || before.trim_end_matches(['.', ')', '"', '\'']).ends_with("child_process")
         }
         (Dialect::JavaScript, None) => function != "Command",
         (Dialect::Python, Some(receiver)) => {
-            is_listed(receiver, "subprocess sp os")
-                || (is_listed(receiver, "asyncio anyio") && function.contains("process"))
+            is_among(receiver, "subprocess sp os")
+                || (is_among(receiver, "asyncio anyio") && function.contains("process"))
         }
         (Dialect::Python, None) => {
             text.lines().any(|line| line.starts_with("from subprocess import") && line.contains(function))
@@ -155,7 +152,7 @@ fn program_in(line: &str) -> Option<String> {
     let name = line.split_whitespace().next()?;
     let is_plain = name.starts_with(|c: char| c.is_ascii_lowercase())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-+".contains(c));
-    (is_plain && !is_listed(name, UNREMARKABLE)).then(|| name.to_owned())
+    (is_plain && !is_among(name, UNREMARKABLE)).then(|| name.to_owned())
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! Where version managers and installers put programs, for a command that is missing from some PATH.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::ambient;
 use super::lookup::find_program;
+use crate::files::children;
 use crate::machine::{Machine, Os};
 use crate::model::{Origin, SpawnStyle};
+use crate::names::file_name;
 
 /// A variable that moves a tool's folder, the usual places of that folder, and where the programs are inside it.
 /// `*` stands for each installed version, newest first, and `~` for the home folder.
@@ -57,7 +58,7 @@ const WINDOWS: &[Tool] = &[
 /// The programs named `command`: the terminal's own first, then those in the usual install folders. Each path will
 /// still be there in the next terminal. Only the last part of a path is looked for.
 pub fn installed_elsewhere(machine: &Machine, command: &str) -> Vec<PathBuf> {
-    let name = command.rsplit(['/', '\\']).next().unwrap_or_default();
+    let name = file_name(command);
     let mut env = ambient::terminal_environment(machine);
     let mut folders: Vec<_> =
         env.search_path().into_iter().filter(|folder| folder.is_absolute()).map(lasting).collect();
@@ -108,7 +109,7 @@ fn matching(root: &Path, pattern: &str) -> Vec<PathBuf> {
 }
 
 fn newest_first(folder: &Path) -> Vec<PathBuf> {
-    let mut versions: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let mut versions: Vec<_> = children(folder).collect();
     versions.sort_by_cached_key(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let numbers: Vec<u64> =

@@ -10,6 +10,7 @@ pub(crate) use self::unix::{explain_refusal, is_text};
 pub(crate) use self::windows::is_batch_file;
 use crate::machine::Os;
 use crate::model::{Environment, SpawnStyle};
+use crate::names::assignment;
 
 /// Why a command cannot become a process.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -53,8 +54,7 @@ fn first_word(line: &str, env: &Environment) -> String {
         };
         return word.unwrap_or_default().to_owned();
     }
-    let is_assignment = |word: &str| word.split_once('=').is_some_and(|(name, _)| !name.contains('/'));
-    let word = shlex::Shlex::new(line).find(|word| !is_assignment(word) && word != "exec").unwrap_or_default();
+    let word = shlex::Shlex::new(line).find(|word| assignment(word).is_none() && word != "exec").unwrap_or_default();
     match (["~/", "$HOME/", "${HOME}/"].iter().find_map(|home| word.strip_prefix(home)), env.get("HOME")) {
         (Some(rest), Some(home)) => format!("{home}/{rest}"),
         _ => word,

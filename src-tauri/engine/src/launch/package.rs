@@ -5,6 +5,7 @@ use std::path::Path;
 use strum::Display;
 
 use crate::model::{Endpoint, LaunchPlan, Origin, ProcessPlan};
+use crate::names::{is_among, is_plain_name, program_stem};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
 pub enum Runner {
@@ -54,16 +55,23 @@ const PYTHON_VALUE_OPTIONS: &str = "--from --spec -w --with --with-editable --wi
     --constraints --constraint -b --build-constraints --overrides --env-file --directory --project --cache-dir \
     --config-file --refresh-package --reinstall-package -P --upgrade-package --resolution --prerelease --link-mode \
     --exclude-newer --python-preference --python-platform --color --allow-insecure-host -C --config-setting \
-    --no-build-package --no-binary-package --torch-backend --pip-args";
+    --no-build-package --no-binary-package --torch-backend --pip-args --package --extra --group";
+
+impl Ecosystem {
+    /// Whether the word after this option of a runner is its value.
+    pub fn takes_value(self, option: &str) -> bool {
+        is_among(option, if self == Self::Npm { NPM_VALUE_OPTIONS } else { PYTHON_VALUE_OPTIONS })
+    }
+
+    /// Whether this option names the package, which makes the operand a program in it.
+    pub fn names_package(self, option: &str) -> bool {
+        is_among(option, if self == Self::Npm { "-p --package" } else { "--from --spec" })
+    }
+}
 
 impl Runner {
     pub fn ecosystem(self) -> Ecosystem {
         if matches!(self, Self::Uvx | Self::Pipx) { Ecosystem::Python } else { Ecosystem::Npm }
-    }
-
-    fn takes_value(self, option: &str) -> bool {
-        let options = if self.ecosystem() == Ecosystem::Npm { NPM_VALUE_OPTIONS } else { PYTHON_VALUE_OPTIONS };
-        options.split(' ').any(|known| known == option)
     }
 
     /// The variables that move its caches, each with a folder name.
@@ -102,13 +110,14 @@ impl PackageLaunch {
                 word if !word.starts_with('-') => break word,
                 word => options.push(match word.split_once('=') {
                     Some((name, value)) => (name.to_owned(), Some(value.to_owned())),
-                    None => (word.clone(), runner.takes_value(word).then(|| words.next().cloned()).flatten()),
+                    None => {
+                        (word.clone(), runner.ecosystem().takes_value(word).then(|| words.next().cloned()).flatten())
+                    }
                 }),
             }
         };
-        let naming: &[&str] =
-            if runner.ecosystem() == Ecosystem::Npm { &["-p", "--package"] } else { &["--from", "--spec"] };
-        let named = options.iter().rfind(|(name, _)| naming.contains(&name.as_str())).and_then(|(_, v)| v.clone());
+        let named =
+            options.iter().rfind(|(name, _)| runner.ecosystem().names_package(name)).and_then(|(_, v)| v.clone());
         let program = named.is_some().then(|| first.clone());
         let spec = named.unwrap_or_else(|| first.clone());
         let split = split_spec(&spec, runner.ecosystem());
@@ -143,13 +152,6 @@ pub fn cold_plan(plan: &LaunchPlan, empty_dir: &Path) -> Option<LaunchPlan> {
         process.env.set(*name, empty_dir.join(folder).to_string_lossy(), Origin::Probe);
     }
     Some(LaunchPlan { endpoint: Some(Endpoint::Process(process)), ..plan.clone() })
-}
-
-/// A command's file name in lower case, without a Windows extension.
-pub fn program_stem(command: &str) -> String {
-    let name = command.rsplit(['/', '\\']).next().unwrap_or(command).to_lowercase();
-    let stem = [".exe", ".cmd", ".bat", ".ps1"].iter().find_map(|extension| name.strip_suffix(extension));
-    stem.unwrap_or(&name).to_owned()
 }
 
 /// The command line that really runs, without a `cmd /c`, `sh -c` or `env` in front of it.
@@ -196,7 +198,7 @@ fn runner_of<'a>(stem: &str, args: &'a [String]) -> Option<(Runner, &'a [String]
 fn split_spec(spec: &str, ecosystem: Ecosystem) -> Option<(String, Option<String>)> {
     let plain = |name: &str| {
         name.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+            && is_plain_name(name)
             && ![".tgz", ".gz", ".whl", ".zip", ".py"].iter().any(|extension| name.ends_with(extension))
     };
     let (name, version) = match ecosystem {

@@ -4,6 +4,7 @@ use crate::clients::rules::Inherits;
 use crate::clients::rules_of;
 use crate::machine::Os;
 use crate::model::{Basis, LaunchPlan, Origin, ProcessPlan, Variable};
+use crate::names::is_variable_name;
 use crate::redact::{Redactor, is_secret_name};
 
 pub(super) fn command(plan: &LaunchPlan, process: &ProcessPlan, redactor: &Redactor) -> String {
@@ -45,13 +46,13 @@ impl Line<'_> {
     fn for_posix(&self) -> String {
         let quote = |word: &str| shlex::try_quote(word).map_or_else(|_| "''".to_owned(), String::from);
         let assign = |name: &str, value: Option<&str>| match value {
-            None if is_plain(name) => format!("{name}=\"${name}\""),
+            None if is_variable_name(name) => format!("{name}=\"${name}\""),
             value => format!("{}={}", quote(name), quote(value.unwrap_or_default())),
         };
         let mut parts = vec![format!("(cd {} && env", quote(&self.folder))];
         if let Some(kept) = &self.kept {
             parts.push("-i".to_owned());
-            parts.extend(kept.iter().filter(|name| is_plain(name)).map(|name| assign(name, None)));
+            parts.extend(kept.iter().filter(|name| is_variable_name(name)).map(|name| assign(name, None)));
         }
         let set = self.set.iter().filter(|(name, _)| !name.starts_with('-'));
         parts.extend(set.map(|(name, value)| assign(name, value.as_deref())));
@@ -72,15 +73,10 @@ impl Line<'_> {
                 kept.iter().chain(self.set.iter().map(|(name, _)| name)).map(|name| quote(name)).collect();
             steps.push(format!("Get-ChildItem env: | Where-Object Name -NotIn @({}) | Remove-Item", names.join(",")));
         }
-        for (name, value) in self.set.iter().filter(|(name, _)| is_plain(name)) {
+        for (name, value) in self.set.iter().filter(|(name, _)| is_variable_name(name)) {
             steps.push(format!("$env:{name} = {}", value.as_deref().map_or_else(|| format!("$env:{name}"), quote)));
         }
         steps.push(format!("& {}", self.words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")));
         format!("powershell -NoProfile {{ {} }}", steps.join("; "))
     }
-}
-
-fn is_plain(name: &str) -> bool {
-    name.starts_with(|first: char| !first.is_ascii_digit())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

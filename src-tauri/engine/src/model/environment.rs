@@ -81,16 +81,16 @@ impl Environment {
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.variables.get(&self.key(name)).map(|variable| variable.value.as_str())
+        self.variables.get(&self.os.fold_name(name)).map(|variable| variable.value.as_str())
     }
 
     pub fn set(&mut self, name: impl Into<String>, value: impl Into<String>, origin: Origin) {
         let name = name.into();
-        self.variables.insert(self.key(&name), Variable { name, value: value.into(), origin });
+        self.variables.insert(self.os.fold_name(&name), Variable { name, value: value.into(), origin });
     }
 
     pub fn remove(&mut self, name: &str) {
-        self.variables.remove(&self.key(name));
+        self.variables.remove(&self.os.fold_name(name));
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&Variable) -> bool) {
@@ -105,9 +105,5 @@ impl Environment {
     pub fn search_path(&self) -> Vec<PathBuf> {
         let folders = self.get("PATH").unwrap_or_default().split(self.os.path_separator());
         folders.map(|folder| folder.trim_matches('"')).filter(|folder| !folder.is_empty()).map(PathBuf::from).collect()
-    }
-
-    fn key(&self, name: &str) -> String {
-        if self.os == Os::Windows { name.to_uppercase() } else { name.to_owned() }
     }
 }

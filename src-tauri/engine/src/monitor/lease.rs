@@ -5,7 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use super::Role;
-use crate::history::open_private_file;
+use crate::files::open_private_file;
 
 pub(super) struct Lease {
     folder: PathBuf,

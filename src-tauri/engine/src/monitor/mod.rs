@@ -8,9 +8,10 @@ pub mod metrics;
 mod schedule;
 mod watcher;
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::RwLock;
 use tokio::sync::{mpsc, oneshot};
 
 use self::activity::Activities;
@@ -154,11 +155,11 @@ impl Monitor {
     }
 
     fn surveyed(&self) -> Option<Arc<Survey>> {
-        self.0.survey.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.0.survey.read().clone()
     }
 
     fn publish(&self, survey: Arc<Survey>) {
-        *self.0.survey.write().unwrap_or_else(PoisonError::into_inner) = Some(survey.clone());
+        *self.0.survey.write() = Some(survey.clone());
         self.tell(Event::Surveyed(survey));
     }
 

@@ -6,10 +6,11 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use parking_lot::RwLock;
 use tokio::sync::Notify;
 
 /// Network drives and full watch tables lose events.
@@ -34,7 +35,7 @@ impl Watcher {
         let (paths, stirred) = (Arc::<RwLock<BTreeSet<PathBuf>>>::default(), Arc::new(Notify::new()));
         let (wanted, stir) = (paths.clone(), stirred.clone());
         let on_event = move |event: notify::Result<notify::Event>| {
-            let wanted = wanted.read().unwrap_or_else(PoisonError::into_inner);
+            let wanted = wanted.read();
             let matters =
                 |event: notify::Event| event.need_rescan() || event.paths.iter().any(|path| concerns(&wanted, path));
             if event.map_or(true, matters) {
@@ -68,7 +69,7 @@ impl Watcher {
             .chain(paths.iter().map(PathBuf::as_path).filter(|path| path.is_dir()))
             .map(Path::to_owned)
             .collect();
-        *self.paths.write().unwrap_or_else(PoisonError::into_inner) = paths;
+        *self.paths.write() = paths;
 
         let grew = !folders.is_subset(&self.folders);
         if let Some(backend) = &mut self.backend {

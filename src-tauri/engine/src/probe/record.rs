@@ -1,7 +1,9 @@
 //! Gathers what a probe sees along the way, from the session and from its transport's tasks.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::capture::Capture;
 use super::text::clip;
@@ -46,7 +48,7 @@ impl Recorder {
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Record> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     pub fn elapsed(&self) -> Duration {

@@ -1,7 +1,8 @@
 //! Infers "busy" from CPU time, on systems that do not cheaply tell which threads can run.
 
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 /// Several ticks of the coarsest clock, which is Windows's 15.6 ms.
 const WINDOW: Duration = Duration::from_millis(60);
@@ -22,7 +23,7 @@ impl Activity {
 
     /// `cpu_time` is in any unit, and is read at most once a window.
     pub fn is_busy(&self, now: Instant, cpu_time: impl FnOnce() -> u64) -> bool {
-        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = self.0.lock();
         if now.duration_since(last.at) >= WINDOW {
             let cpu_time = cpu_time();
             *last = Sample { at: now, cpu_time, busy: cpu_time != last.cpu_time };

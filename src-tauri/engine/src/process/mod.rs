@@ -19,7 +19,6 @@ use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncRead, AsyncWrite};
 
-pub(crate) use self::running::program_name;
 pub use self::running::{application_is_running, copy_is_running};
 pub(crate) use self::tool::{Tool, ToolFailure};
 #[cfg(unix)]

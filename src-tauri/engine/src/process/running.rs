@@ -7,6 +7,7 @@ use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate
 
 use crate::launch::lookup::find_program;
 use crate::model::ProcessPlan;
+use crate::names::program_name;
 
 /// They run a script, which then names the program better than they do.
 const INTERPRETERS: [&str; 10] = ["sh", "bash", "dash", "zsh", "node", "bun", "python", "ruby", "perl", "env"];
@@ -103,14 +104,6 @@ fn essence(words: &[String]) -> Vec<String> {
         }
     }
     rest.iter().map(|word| (*word).to_owned()).collect()
-}
-
-/// `C:\Python\Python3.12.exe` is `python`.
-pub(crate) fn program_name(word: &str) -> String {
-    let file = word.rsplit(['/', '\\']).next().unwrap_or(word).to_lowercase();
-    let name = [".exe", ".cmd", ".bat", ".js"].iter().find_map(|ending| file.strip_suffix(ending)).unwrap_or(&file);
-    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    if unnumbered == "python" { unnumbered } else { name }.to_owned()
 }
 
 fn without_version(package: &str) -> &str {

@@ -65,12 +65,3 @@ impl Clue {
         text
     }
 }
-
-/// A file's name in lower case, without the extension that makes it a program on some system.
-pub(super) fn program_name(path: &str) -> String {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-    match name.rsplit_once('.') {
-        Some((stem, "exe" | "cmd" | "bat" | "ps1" | "js" | "mjs" | "cjs" | "py")) => stem.to_owned(),
-        _ => name,
-    }
-}

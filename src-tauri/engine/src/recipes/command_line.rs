@@ -5,9 +5,10 @@
 
 use std::path::Path;
 
-use super::clue::{Clue, program_name};
+use super::clue::Clue;
 use super::launchers::{Kind, Launcher};
 use crate::model::{LaunchPlan, ProcessPlan};
+use crate::names::{assignment, program_name};
 
 /// No real launch nests this deep; a hostile one must not cost time.
 const MOST_STAGES: usize = 12;
@@ -155,12 +156,8 @@ impl<'a> CommandLine<'a> {
         if shell != "cmd" || last > 0 || words.is_empty() {
             self.distance = self.distance.max(Distance::SameMachine);
         }
-        words[last..].iter().skip_while(|word| is_assignment(word)).cloned().collect()
+        words[last..].iter().skip_while(|word| assignment(word).is_some()).cloned().collect()
     }
-}
-
-fn is_assignment(word: &str) -> bool {
-    word.split_once('=').is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
 }
 
 /// A launcher's arguments, its own options taken off.
@@ -186,7 +183,7 @@ impl<'a> Operands<'a> {
                 operands.is_module |= word == "-m";
             } else if subcommand.first().is_some_and(|expected| expected == word) {
                 subcommand = &subcommand[1..];
-            } else if word != "--" && !(launcher.kind == Kind::Prefix && is_assignment(word)) {
+            } else if word != "--" && !(launcher.kind == Kind::Prefix && assignment(word).is_some()) {
                 break;
             }
             operands.rest = rest;

@@ -7,6 +7,8 @@ use std::cmp::Reverse;
 
 use serde_json::Value;
 
+use crate::names::{is_among, words_of};
+
 /// A word that begins with one of these is doubtful, which also catches `apikeys` and `deleteall`.
 const DOUBTFUL_STEMS: &str = "secret credential passw passphrase token apikey auth oauth cookie environ getenv printenv \
     dotenv privat vault keychain keyring clipboard config setting mnemonic wallet certificate signin signout login \
@@ -81,28 +83,14 @@ fn needs_no_arguments(schema: &Value) -> bool {
 /// `None` for a name that raises a doubt, proves nothing, or cannot be read.
 fn reach(name: &str) -> Option<u8> {
     let readable = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-./".contains(letter));
-    let words = words(name);
-    let has = |list: &str| list.split(' ').any(|listed| words.iter().any(|word| word == listed));
+    let words = words_of(name);
+    let words: Vec<_> = words.split_whitespace().collect();
+    let has = |list: &str| words.iter().any(|word| is_among(word, list));
     let has_stem = DOUBTFUL_STEMS.split(' ').any(|stem| words.iter().any(|word| word.starts_with(stem)));
     if !readable || words.is_empty() || has_stem || has(DOUBTFUL_WORDS) || has(EMPTY_WORDS) {
         return None;
     }
     Some(REACH.iter().find(|(list, _)| has(list)).map_or(UNTELLING, |(_, reach)| *reach))
-}
-
-/// `getAPIKey2` is `get`, `api`, `key`.
-fn words(name: &str) -> Vec<String> {
-    let letters: Vec<char> = name.chars().collect();
-    let mut spaced = String::new();
-    for (index, letter) in letters.iter().enumerate() {
-        let after_lower = index > 0 && letters[index - 1].is_ascii_lowercase();
-        let before_lower = letters.get(index + 1).is_some_and(char::is_ascii_lowercase);
-        if letter.is_ascii_uppercase() && (after_lower || before_lower) {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_ascii_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_owned).collect()
 }
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
 //! Decides whether a recipe is about a server, and how sure that is.
 
 use super::Introduction;
-use super::clue::{Clue, program_name};
+use super::clue::Clue;
 use super::command_line::{CommandLine, Stage};
 use super::format::Recipe;
+use crate::names::program_name;
 
 /// Ordered from the weakest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,6 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use super::shapes::{self, is_placeholder, is_secret_name, looks_random};
 use super::spellings::Spellings;
 use crate::model::{Definition, Environment, LaunchPlan, ProcessPlan};
+use crate::names::is_plain_name;
 
 const PLAIN_HEADERS: &[&str] = &["accept", "accept-language", "content-type", "user-agent", "origin", "host"];
 /// A configured variable whose name ends so is a setting, whatever its value looks like.
@@ -97,7 +98,7 @@ fn arguments<'a>(args: impl IntoIterator<Item = &'a str>, found: &mut Spellings)
         match (arg.split_once('='), arg.split_once(':')) {
             _ if after_secret_flag && !switches_off && !arg.starts_with("--") => credential(arg, found),
             (_, Some((name, value))) if matches!(previous, "-H" | "--header") => header(name, value.trim(), found),
-            (Some((name, value)), _) if is_identifier(name) && !value.contains([' ', ';']) => {
+            (Some((name, value)), _) if is_plain_name(name) && !value.contains([' ', ';']) => {
                 variable(name, value, matches!(previous, "-e" | "--env"), found);
             }
             // A shell's command line, as after `sh -c`.
@@ -148,10 +149,6 @@ fn free_text(text: &str, found: &mut Spellings) {
         let values = query.split(['&', '#']).filter_map(|pair| Some(pair.split_once('=')?.1));
         values.filter(|value| looks_random(value)).for_each(|value| found.add(value));
     }
-}
-
-fn is_identifier(name: &str) -> bool {
-    !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_.".contains(&b))
 }
 
 fn is_path(value: &str) -> bool {

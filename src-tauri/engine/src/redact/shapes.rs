@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::Hit;
+use crate::names::words_of;
 
 const SECRET_WORDS: &[&str] = &[
     "KEY",
@@ -85,24 +86,12 @@ const SHORTEST_TOKEN: usize = 20;
 
 /// Whether a variable, header, flag or query parameter of this name holds a credential.
 pub fn is_secret_name(name: &str) -> bool {
-    let words = words(name);
+    let words = words_of(name).to_ascii_uppercase();
     let words: Vec<&str> = words.split_ascii_whitespace().collect();
-    let is_secret = |word: &&str| SECRET_WORDS.contains(word) || SECRET_STEMS.iter().any(|stem| word.contains(stem));
-    name != "PWD" && words.last().is_some_and(|last| !ABOUT_WORDS.contains(last)) && words.iter().any(is_secret)
-}
-
-/// `apiKey`, `--api-key` and `API_KEY` all give `API KEY`.
-fn words(name: &str) -> String {
-    let mut words = String::with_capacity(name.len() + 2);
-    let mut previous = ' ';
-    for c in name.chars() {
-        if c.is_ascii_uppercase() && previous.is_ascii_lowercase() {
-            words.push(' ');
-        }
-        words.push(if c.is_ascii_alphabetic() { c.to_ascii_uppercase() } else { ' ' });
-        previous = c;
-    }
-    words
+    let whole = name.to_ascii_uppercase();
+    let is_secret =
+        words.iter().any(|word| SECRET_WORDS.contains(word)) || SECRET_STEMS.iter().any(|stem| whole.contains(stem));
+    is_secret && name != "PWD" && words.last().is_some_and(|last| !ABOUT_WORDS.contains(last))
 }
 
 /// Whether `text` reads as generated, not as words: letters, digits and case keep changing.

@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::Kind;
-use crate::history::{create_private_folder, open_private_file};
+use crate::files::{create_private_folder, open_private_file};
 use crate::machine::Machine;
 use crate::model::{ClientId, Format};
 

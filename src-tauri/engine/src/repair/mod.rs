@@ -17,7 +17,9 @@ mod undo;
 mod view;
 mod write;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::{Mutex, MutexGuard};
 
 use self::prepare::Prepared;
 pub use self::step::Kind;
@@ -127,7 +129,7 @@ impl Repairer {
     }
 
     fn pending(&self) -> MutexGuard<'_, Vec<Arc<Prepared>>> {
-        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
+        self.pending.lock()
     }
 }
 

@@ -12,6 +12,7 @@ use super::write::{self, WriteError};
 use super::{Repairer, remedies};
 use crate::engine::{Hold, Server, Status, Survey, SurveyedFile};
 use crate::model::{ClientId, Format, Query, Scope, Verdict};
+use crate::names::file_name;
 use crate::redact::Redactor;
 use crate::{config, guard};
 
@@ -245,9 +246,7 @@ fn harm(old: &Server, new: Option<&Server>) -> Option<Phrase> {
     };
     let kept: Vec<_> = guard::credentials(&new.registration.definition).collect();
     // Expanding `~` in the path of a key file changes the value and loses nothing.
-    let is_kept = |(name, value): &(&str, &str)| {
-        kept.iter().any(|(n, v)| n == name && v.ends_with(value.rsplit(['/', '\\']).next().unwrap_or(value)))
-    };
+    let is_kept = |(name, value): &(&str, &str)| kept.iter().any(|(n, v)| n == name && v.ends_with(file_name(value)));
     let (name, _) = guard::credentials(&old.registration.definition).find(|credential| !is_kept(credential))?;
     Some(Phrase::new("obstacle-secret").with("name", name))
 }

@@ -6,7 +6,7 @@ use super::{Wrapped, shim};
 use crate::launch::lookup::{Unstartable, find_program, is_batch_file};
 use crate::machine::Os;
 use crate::model::{Origin, ProcessPlan, SpawnStyle};
-use crate::process::program_name;
+use crate::names::program_name;
 
 /// No quoting protects these once a batch file has expanded its arguments again.
 const SPECIAL_TO_CMD: [char; 8] = ['"', '%', '!', '^', '&', '|', '<', '>'];

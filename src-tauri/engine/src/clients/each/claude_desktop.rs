@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::clients::expansion::{Expansion, Form};
-use crate::clients::logs::{Attempt, Log, Outcome, failure_in, newest};
+use crate::clients::logs::{Attempt, Log, Outcome, failure_in};
 use crate::clients::rules::*;
 use crate::clients::survey::{Entry, Layer, Survey, text_map};
+use crate::files::newest;
 use crate::machine::{Machine, Os};
 use crate::model::{Environment, Format, Origin, Registration, Scope, Source};
 
@@ -91,9 +92,7 @@ fn extension(survey: &mut Survey<'_>, folder: &Path, root: &Path) -> Option<Entr
     for (placeholder, name) in [("DESKTOP", "Desktop"), ("DOCUMENTS", "Documents"), ("DOWNLOADS", "Downloads")] {
         entry.define(placeholder, &machine.in_home(name));
     }
-    for placeholder in ["/", "pathSeparator"] {
-        entry.define(placeholder, Path::new(if machine.os == Os::Windows { "\\" } else { "/" }));
-    }
+    entry.define_separator(machine.os);
     let settings_path = folder.join("Claude Extensions Settings").join(format!("{id}.json"));
     let settings = survey.settings(&settings_path);
     apply_user_config(&mut entry, &manifest.value["user_config"], &settings.value["userConfig"]);

@@ -9,6 +9,7 @@ use crate::clients::rules::*;
 use crate::clients::survey::{Entry, Layer, Survey, text_map};
 use crate::machine::{Machine, Os};
 use crate::model::{Environment, Format, Opening, Origin, RemotePlan, Scope};
+use crate::names::is_among;
 
 pub(super) static CLIENT: Client = Client {
     traces: |machine| vec![folder(machine)],
@@ -116,7 +117,7 @@ fn is_passed_on(os: Os, name: &str, _: &str) -> bool {
     const WINDOWS: &str = "PATH PATHEXT USERNAME USERDOMAIN USERPROFILE TEMP TMP SHELL COMSPEC SYSTEMROOT WINDIR \
                            SYSTEMDRIVE HOMEDRIVE HOMEPATH PROGRAMFILES PROGRAMFILES(X86) PROGRAMW6432 PROGRAMDATA \
                            LOCALAPPDATA APPDATA TMPDIR POWERSHELL PWSH";
-    if os == Os::Windows { WINDOWS } else { UNIX }.split(' ').any(|listed| listed == name)
+    is_among(name, if os == Os::Windows { WINDOWS } else { UNIX })
 }
 
 fn prepare(env: &mut Environment, start: &Start<'_>) {

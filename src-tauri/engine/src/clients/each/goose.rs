@@ -6,6 +6,7 @@ use crate::clients::rules::*;
 use crate::clients::survey::{Entry, Layer, Survey, strings};
 use crate::machine::{Machine, Os};
 use crate::model::{Environment, Format, Origin, Transport};
+use crate::names::is_among_in_any_case;
 
 pub(super) static CLIENT: Client = Client {
     entries: |survey| file(survey, &path(survey.machine), &Layer::user()),
@@ -29,7 +30,7 @@ pub(super) static CLIENT: Client = Client {
     launch: Launch {
         habitat: Habitat::Terminal,
         prepare,
-        configure: |name, value, _| (!PROTECTED.split(' ').any(|key| key.eq_ignore_ascii_case(name))).then_some(value),
+        configure: |name, value, _| (!is_among_in_any_case(name, PROTECTED)).then_some(value),
         folder: UsualFolder::Current,
         falls_back_to_sse: |_| false,
         limit_ms: Some(300_000),

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::machine::Os;
 use crate::model::{Environment, InvalidToolRule, Opening, Registration, RemotePlan, SpawnStyle, Tolerance};
+use crate::names::is_among;
 
 pub(crate) struct Launch {
     pub habitat: Habitat,
@@ -142,6 +143,5 @@ pub(crate) fn is_sdk_variable(os: Os, name: &str, value: &str) -> bool {
     const UNIX: &str = "HOME LOGNAME PATH SHELL TERM USER";
     const WINDOWS: &str = "APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PROCESSOR_ARCHITECTURE PROGRAMFILES \
                            SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE";
-    let listed = if os == Os::Windows { WINDOWS } else { UNIX };
-    listed.split(' ').any(|listed| listed == name) && !value.starts_with("()")
+    is_among(name, if os == Os::Windows { WINDOWS } else { UNIX }) && !value.starts_with("()")
 }

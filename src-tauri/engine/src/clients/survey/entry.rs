@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
+use crate::machine::Os;
 use crate::model::{Context, RawFinding, Scope, Source, Standing, Trust};
 
 /// Where a file stands among its client's files.
@@ -93,6 +94,12 @@ impl Entry {
 
     pub fn define(&mut self, placeholder: &str, folder: &Path) {
         self.context.placeholders.insert(placeholder.to_owned(), folder.display().to_string());
+    }
+
+    pub fn define_separator(&mut self, os: Os) {
+        for placeholder in ["/", "pathSeparator"] {
+            self.define(placeholder, Path::new(os.folder_separator()));
+        }
     }
 }
 

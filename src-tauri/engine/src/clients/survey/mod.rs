@@ -8,7 +8,6 @@ mod precedence;
 mod projects;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -151,7 +150,7 @@ impl<'a> Survey<'a> {
     /// What a folder holds, in order.
     pub fn children(&mut self, folder: &Path) -> Vec<PathBuf> {
         self.looked.insert(folder.to_owned());
-        let mut children: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|e| e.path()).collect();
+        let mut children: Vec<_> = crate::files::children(folder).collect();
         children.sort();
         children
     }

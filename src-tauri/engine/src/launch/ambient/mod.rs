@@ -5,12 +5,14 @@
 mod capture;
 mod registry;
 
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use crate::config::{dotenv, read_text};
 use crate::machine::{Frontend, Machine, Os};
 use crate::model::{Basis, Environment, Origin};
+use crate::names::is_among;
 
 /// What a desktop session has before any shell adds to it.
 const SESSION_VARIABLES: &str = "HOME USER LOGNAME SHELL LANG LANGUAGE TZ TMPDIR DISPLAY WAYLAND_DISPLAY XAUTHORITY \
@@ -42,7 +44,7 @@ pub(super) fn desktop(machine: &Machine) -> (Environment, Basis) {
     let mut env = machine.env.clone();
     env.retain(|variable| {
         let name = variable.name.as_str();
-        name.starts_with("XDG_") || name.starts_with("LC_") || SESSION_VARIABLES.split(' ').any(|known| known == name)
+        name.starts_with("XDG_") || name.starts_with("LC_") || is_among(name, SESSION_VARIABLES)
     });
     if machine.os == Os::MacOs {
         env.set("PATH", "/usr/bin:/bin:/usr/sbin:/sbin", Origin::Inherited);
@@ -95,7 +97,7 @@ struct Answer {
 /// The lock is held while asking, so that many servers planned at once start one shell.
 fn remembered(source: Source, machine: &Machine) -> Option<Environment> {
     static ANSWERS: Mutex<Vec<Answer>> = Mutex::new(Vec::new());
-    let mut answers = ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut answers = ANSWERS.lock();
     answers.retain(|answer| answer.at.elapsed() < answer.source.stays_fresh_for());
     if let Some(answer) = answers.iter().find(|answer| answer.source == source && answer.asked_from == machine.env) {
         return answer.env.clone();

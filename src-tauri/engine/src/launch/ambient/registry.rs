@@ -2,6 +2,7 @@
 
 use crate::machine::Machine;
 use crate::model::{Environment, Origin};
+use crate::names::is_among_in_any_case;
 
 /// Set at sign-in, and not kept in the registry's two `Environment` keys.
 const SESSION_VARIABLES: &str = "ALLUSERSPROFILE APPDATA COMMONPROGRAMFILES COMMONPROGRAMFILES(X86) \
@@ -17,7 +18,7 @@ pub(super) fn environment(machine: &Machine) -> Option<Environment> {
 
 /// The user's values replace the system's, except that the user's `Path` goes after the system's.
 fn compose(own: &Environment, system: &Values, user: &Values) -> Environment {
-    let is_sessions = |name: &str| SESSION_VARIABLES.split(' ').any(|known| known.eq_ignore_ascii_case(name));
+    let is_sessions = |name: &str| is_among_in_any_case(name, SESSION_VARIABLES);
     let mut env = own.clone();
     env.retain(|variable| is_sessions(&variable.name));
     for values in [system, user] {

@@ -1,10 +1,11 @@
 //! Sends one HTTP request: through the right proxy, along its redirects, with configured headers for one origin only.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use bytes::Bytes;
 use hyper_util::client::proxy::matcher::Intercept;
+use parking_lot::Mutex;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue, LOCATION};
 use reqwest::{Client, Method, Proxy, Response, redirect};
 use tower::util::MapResponseLayer;
@@ -145,7 +146,7 @@ impl Net {
     }
 
     fn client(&self, url: &Url, route: Option<&Intercept>, guard: Option<Zone>) -> Result<Client, HttpFault> {
-        let mut clients = self.clients.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut clients = self.clients.lock();
         if let Some(client) = clients.get(&url.origin()) {
             return Ok(client.clone());
         }

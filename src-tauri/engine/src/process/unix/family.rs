@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 use std::time::Instant;
 
+use parking_lot::Mutex;
 use rustix::process::Pid;
 use sysinfo::{Process, ProcessRefreshKind, ProcessStatus};
 
@@ -67,7 +68,7 @@ fn folder(process: Pid) -> PathBuf {
 }
 
 fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(folder(process).join("task")).into_iter().flatten().flatten().map(|thread| thread.path())
+    crate::files::children(&folder(process).join("task"))
 }
 
 fn children(process: Pid) -> Vec<Pid> {
@@ -111,7 +112,7 @@ impl Table {
 
     fn map<T>(&self, guardian: Pid, read: impl Fn(&Process) -> T) -> Vec<T> {
         let Some(system) = processes(ProcessRefreshKind::nothing().with_cpu().with_memory()) else { return Vec::new() };
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.known.lock();
         let identity = |process: &Process| (process.pid(), process.start_time());
         let is_living = |process: &&Process| process.status() != ProcessStatus::Zombie;
         let mut others: Vec<&Process> = system.processes().values().filter(is_living).collect();

@@ -10,9 +10,10 @@ mod wire;
 use std::io;
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Weak};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::net::unix::pipe::{Receiver, Sender};
@@ -90,13 +91,13 @@ fn prepare(plan: &ProcessPlan) -> Result<Launch, Unstartable> {
 /// Starts the nursery ahead of the first launch. If that fails, the launch tries again and reports why.
 pub(super) fn start_nursery() -> impl Sized + Send {
     let nursery = helper::programs().into_iter().find_map(|program| Nursery::start(&program).ok()).map(Arc::new);
-    *NURSERY.lock().unwrap_or_else(PoisonError::into_inner) = nursery.as_ref().map(Arc::downgrade).unwrap_or_default();
+    *NURSERY.lock() = nursery.as_ref().map(Arc::downgrade).unwrap_or_default();
     nursery
 }
 
 /// Through the nursery that is running, else a new one from the first program that works as one.
 async fn launch_under_guardian(order: &[u8]) -> io::Result<(Held, Pipes, Report)> {
-    let shared = || NURSERY.lock().unwrap_or_else(PoisonError::into_inner);
+    let shared = || NURSERY.lock();
     let running = shared().upgrade();
     if let Some(nursery) = running
         && let Ok(launched) = launch_through(nursery, order).await

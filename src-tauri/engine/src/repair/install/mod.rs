@@ -10,6 +10,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::files::create_private_folder;
 use crate::machine::Machine;
 use crate::model::ProcessPlan;
 use crate::process::{Tool, ToolFailure};
@@ -114,7 +115,7 @@ impl Installation {
     /// The receipt is written last, so an interrupted installation is made anew.
     pub async fn install(&self) -> Result<(), Failure> {
         self.remove();
-        crate::history::create_private_folder(&self.folder)?;
+        create_private_folder(&self.folder)?;
         match self.order.installer {
             Installer::Npm => npm::install(self).await?,
             Installer::Uv => uv::install(self).await?,

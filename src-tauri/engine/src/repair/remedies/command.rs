@@ -6,9 +6,9 @@ use serde_json::{Map, Value, json};
 
 use super::entry::Entry;
 use super::{param, paths};
-use crate::launch::package::program_stem;
 use crate::machine::Os;
 use crate::model::Finding;
+use crate::names::{assignment, program_stem};
 use crate::repair::edit::{Edit, child};
 use crate::repair::step::{Kind, Phrase, Step};
 
@@ -18,10 +18,7 @@ const FOLDER_VARIABLES: &[&str] =
 
 pub(super) fn split(entry: &Entry<'_>) -> Option<Step> {
     let mut words = words(entry.written.command.as_deref()?, entry.machine.os)?;
-    let is_variable =
-        |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    let variables: Vec<_> =
-        words.iter().map_while(|word| word.split_once('=').filter(|(name, _)| is_variable(name))).collect();
+    let variables: Vec<_> = words.iter().map_while(|word| assignment(word)).collect();
     if variables.iter().any(|(name, _)| entry.written.env.contains_key(*name)) {
         return None;
     }

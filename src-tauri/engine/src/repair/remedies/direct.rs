@@ -6,9 +6,10 @@ use super::entry::Entry;
 use super::paths::lasting;
 use crate::engine::Server;
 use crate::launch::lookup::find_program;
-use crate::launch::package::{PackageLaunch, Runner, program_stem, unwrapped};
+use crate::launch::package::{PackageLaunch, Runner, unwrapped};
 use crate::machine::Machine;
 use crate::model::{ProcessPlan, SpawnStyle};
+use crate::names::{is_among, program_stem};
 use crate::repair::edit::Edit;
 use crate::repair::install::{Installation, Installer, Order};
 use crate::repair::step::{Kind, Step, Wanted};
@@ -36,16 +37,13 @@ pub(super) fn launch(entry: &Entry<'_>) -> Option<Step> {
         Runner::Uvx => Installer::Uv,
         _ => return None,
     };
-    let listed = |list: &str, name: &str| list.split_whitespace().any(|known| known == name);
-    let names_package =
-        |name: &str| matches!(name, "--package" | "--from") || installer == Installer::Npm && name == "-p";
     let mut options = launch.options.clone();
-    if options.extract_if(.., |(name, _)| names_package(name)).count() > 1 {
+    if options.extract_if(.., |(name, _)| launch.runner.ecosystem().names_package(name)).count() > 1 {
         return None;
     }
-    options.retain(|(name, _)| !listed(SPENT, name));
+    options.retain(|(name, _)| !is_among(name, SPENT));
     let applies =
-        |name: &str| name == "-p" || listed(PASSED_ON, name) && !(installer == Installer::Npm && name == "-w");
+        |name: &str| name == "-p" || is_among(name, PASSED_ON) && !(installer == Installer::Npm && name == "-w");
     if !options.iter().all(|(name, _)| applies(name)) {
         return None;
     }

@@ -8,9 +8,9 @@ use super::entry::Entry;
 use super::param;
 use crate::launch::installed_elsewhere;
 use crate::launch::lookup::find_program;
-use crate::launch::package::program_stem;
 use crate::machine::{Machine, Os};
 use crate::model::{ClientId, Code, Finding, SpawnStyle};
+use crate::names::{file_name, program_stem};
 use crate::repair::step::{Kind, Step};
 
 /// Folders that go with their shell, their cache or their mount.
@@ -50,7 +50,7 @@ pub(super) fn add_interpreter(entry: &Entry<'_>, script: &Path) -> Option<Step> 
 }
 
 fn installed(entry: &Entry<'_>, program: &str, found: Option<&Path>) -> Option<PathBuf> {
-    let name = program.rsplit(['/', '\\']).next()?;
+    let name = file_name(program);
     let found = found.filter(|file| file.is_absolute() && file.is_file()).and_then(|file| lasting(file, entry.machine));
     found.or_else(|| installed_elsewhere(entry.machine, name).iter().find_map(|file| lasting(file, entry.machine)))
 }

@@ -1,11 +1,11 @@
 //! Claude Code's log: a folder for each working folder and server, with a file of JSON lines for each session.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::clients::logs::{Attempt, Log, Outcome, failure_in, newest};
+use crate::clients::logs::{Attempt, Log, Outcome, failure_in};
+use crate::files::{children, newest};
 use crate::machine::{Machine, Os};
 use crate::model::{Registration, Scope};
 
@@ -38,10 +38,6 @@ pub(super) fn find(machine: &Machine, registration: &Registration) -> Option<Log
     let latest = newest(folders.into_iter().filter(|folder| !is_shadowed(folder)).map(|folder| folder.join(&leaf)))?;
     // The files are named by their time.
     Some(Log { path: children(&latest).max()?, last_attempt })
-}
-
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 fn last_attempt(text: &str) -> Option<Attempt> {

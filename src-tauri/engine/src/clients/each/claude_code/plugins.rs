@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::files::{self, Files};
 use crate::clients::folders::{real, under};
 use crate::clients::survey::{Entry, Layer, Survey, strings};
+use crate::files::newest;
 use crate::model::Scope;
 
 struct Installation {
@@ -63,7 +64,7 @@ fn cached(survey: &mut Survey<'_>, cache: &Path) -> Vec<Installation> {
         for plugin in survey.children(&marketplace) {
             let versions =
                 survey.children(&plugin).into_iter().filter(|version| !version.join(".orphaned_at").exists());
-            if let Some(root) = crate::clients::logs::newest(versions.filter(|version| version.is_dir())) {
+            if let Some(root) = newest(versions.filter(|version| version.is_dir())) {
                 found.push(Installation {
                     id: format!("{}@{}", name(&plugin), name(&marketplace)),
                     root,

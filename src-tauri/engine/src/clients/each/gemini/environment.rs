@@ -1,6 +1,7 @@
 //! The variables that Gemini CLI keeps from its servers.
 
 use crate::machine::Os;
+use crate::names::{is_among, is_among_in_any_case};
 
 const SECRET_WORDS: &str = "TOKEN SECRET PASSWORD PASSWD KEY AUTH CREDENTIAL CREDS PRIVATE CERT";
 const SECRET_NAMES: &str = "CLIENT_ID DB_URI CONNECTION_STRING DATABASE_URL AWS_DEFAULT_REGION AZURE_CLIENT_ID \
@@ -15,13 +16,12 @@ const LOADERS: &str = "NODE_OPTIONS NODE_CLI_FLAGS _FORCE_NODE_OPTIONS NODE_PATH
                        CORECLR_ENABLE_PROFILING";
 
 pub(super) fn may_be_set(name: &str) -> bool {
-    !LOADERS.split(' ').any(|loader| loader.eq_ignore_ascii_case(name))
+    !is_among_in_any_case(name, LOADERS)
 }
 
 pub(super) fn is_passed_on(_: Os, name: &str, value: &str) -> bool {
     let name = name.to_uppercase();
-    let has_secret_name =
-        SECRET_WORDS.split(' ').any(|word| name.contains(word)) || SECRET_NAMES.split(' ').any(|secret| secret == name);
+    let has_secret_name = SECRET_WORDS.split(' ').any(|word| name.contains(word)) || is_among(&name, SECRET_NAMES);
     name.starts_with("GEMINI_CLI_") || (!is_credential(value) && (!has_secret_name || name.starts_with("GIT_CONFIG_")))
 }
 

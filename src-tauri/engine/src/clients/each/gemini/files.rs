@@ -9,7 +9,7 @@ use super::{moved, trust};
 use crate::clients::folders::under;
 use crate::clients::survey::{Entry, Layer, Survey, strings};
 use crate::config::dotenv;
-use crate::machine::{Machine, Os};
+use crate::machine::Machine;
 use crate::model::{Code, Format, RawFinding, Scope};
 
 const PROJECT_FILE: &str = ".gemini/settings.json";
@@ -93,9 +93,7 @@ fn extensions(survey: &mut Survey<'_>) -> Vec<Entry> {
         for mut entry in survey.entries_at(&manifest, &["mcpServers"], &Layer::own(Scope::Plugin).from(&name)) {
             entry.define("extensionPath", &root);
             entry.define("workspacePath", &workspace);
-            for placeholder in ["/", "pathSeparator"] {
-                entry.define(placeholder, Path::new(if machine.os == Os::Windows { "\\" } else { "/" }));
-            }
+            entry.define_separator(machine.os);
             entry.pin_variables(&root.join(".env"), &settings);
             entry.context.settings_env = settings.clone();
             let manifest = survey.settings(&manifest);
