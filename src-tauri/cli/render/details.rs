@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use trilight_engine::engine::Status;
 use trilight_engine::i18n::Language;
 use trilight_engine::launch::{LaunchDetails, ValueDetails};
-use trilight_engine::model::{Channel, ConnectionStep, Details, Origin};
+use trilight_engine::model::{ConnectionStep, Details, Origin};
 
 use super::{Cell, DIM, Table};
 
@@ -71,13 +71,7 @@ fn launch(Status { server, .. }: &Status, language: Language) -> Vec<(&'static s
 
 fn transcript(out: &mut impl Write, details: &Details) -> fmt::Result {
     for line in &details.transcript {
-        let channel = match line.channel {
-            Channel::Sent => "→",
-            Channel::Received => "←",
-            Channel::Stdout => "stdout",
-            Channel::Stderr => "stderr",
-            Channel::Event => "*",
-        };
+        let channel = line.channel.mark();
         writeln!(out, "  {DIM}{:>6} ms {channel:>6}{DIM:#} {}", line.ms, Cell::plain(&line.text))?;
     }
     Ok(())

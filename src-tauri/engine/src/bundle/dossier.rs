@@ -6,11 +6,11 @@ use chrono::{DateTime, Utc};
 
 use super::checklist::{ChecklistItem, checklist};
 use crate::clients::logs;
-use crate::engine::{Attention, Engine, Server, Status};
+use crate::engine::{Engine, Server, Status};
 use crate::guard::{ConfigHistory, command_line};
 use crate::i18n::Language;
 use crate::launch::LaunchDetails;
-use crate::model::{Channel, Origin};
+use crate::model::Origin;
 use crate::redact::{Redactor, printable};
 use crate::report::{Chart, Span, WordedFinding};
 
@@ -46,9 +46,6 @@ impl Dossier {
         let identity = &server.registration.identity;
         let client = identity.client.title();
         let project = identity.project.iter().filter_map(|path| Some(printable(&path.file_name()?.to_string_lossy())));
-        let looks_connected = status.attention() == Attention::Broken
-            && status.layers().launch.state.works()
-            && status.layers().tools.state.works();
         let chart = Chart::of(engine, server, Span::All, language).ok().filter(|chart| !chart.points.is_empty());
         Self {
             name: printable(server.name()).replace(['\n', '\t'], " "),
@@ -57,7 +54,7 @@ impl Dossier {
                 .chain(project)
                 .collect::<Vec<_>>()
                 .join(" · "),
-            remark: looks_connected.then(|| language.format("remark-connected", &[("client", &client)])),
+            remark: status.looks_connected().then(|| language.format("remark-connected", &[("client", &client)])),
             findings: WordedFinding::all(&status.findings, language),
             launch: launch_rows(&status, language),
             checklist: checklist(engine, &status),
@@ -99,13 +96,7 @@ fn without_payload(line: &str) -> String {
 
 fn transcript(status: &Status) -> String {
     let lines = status.verdict.iter().flat_map(|verdict| &verdict.details.transcript).map(|line| {
-        let channel = match line.channel {
-            Channel::Sent => "->",
-            Channel::Received => "<-",
-            Channel::Stdout => "stdout",
-            Channel::Stderr => "stderr",
-            Channel::Event => "*",
-        };
+        let channel = line.channel.mark();
         format!("{:>6} ms {channel:>6} {}\n", line.ms, line.text)
     });
     lines.collect()

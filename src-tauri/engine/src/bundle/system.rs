@@ -9,7 +9,6 @@ use futures_util::future::join_all;
 use sysinfo::System;
 
 use crate::engine::Server;
-use crate::launch::lookup::find_program;
 use crate::launch::package::unwrapped;
 use crate::machine::Machine;
 use crate::model::{ProcessPlan, SpawnStyle};
@@ -52,14 +51,13 @@ pub(super) async fn describe(machine: &Machine, servers: &[Arc<Server>], redacto
 
 fn runtime_of(process: &ProcessPlan) -> Option<(PathBuf, String)> {
     let command = unwrapped(&process.command, &process.args).into_iter().next()?;
-    let find = |command: &str| find_program(command, &process.env, &process.cwd, SpawnStyle::Resolving).ok();
     let name = program_stem(&command);
     let (file, name) = match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
-        "npx" | "npm" | "pnpm" | "yarn" => (find("node"), "node"),
-        "uvx" => (find("uv"), "uv"),
-        "bunx" => (find("bun"), "bun"),
+        "npx" | "npm" | "pnpm" | "yarn" => (process.find("node"), "node"),
+        "uvx" => (process.find("uv"), "uv"),
+        "bunx" => (process.find("bun"), "bun"),
         name @ ("node" | "python" | "py" | "uv" | "bun" | "deno" | "docker" | "podman" | "java" | "dotnet") => {
-            (find(&command), name)
+            (process.find(&command), name)
         }
         _ => return None,
     };

@@ -5,7 +5,7 @@
 mod each;
 pub(crate) mod expansion;
 mod folders;
-pub mod logs;
+pub(crate) mod logs;
 pub(crate) mod rules;
 mod survey;
 #[cfg(test)]
@@ -20,14 +20,14 @@ use crate::launch;
 use crate::machine::{Frontend, Machine, Os};
 use crate::model::{ClientId, Context, Definition, Identity, Inventory, Query, Registration, Scope, Standing, Trust};
 use crate::names::file_name;
-pub use each::gemini;
+pub(crate) use each::gemini;
 pub(crate) use each::rules_of;
-pub use rules::{LimitSetting, Place, Shape, Unit};
+pub(crate) use rules::{LimitSetting, Place, Shape, Unit};
 use survey::Survey;
-pub use wsl::wsl_distributions;
+pub(crate) use wsl::wsl_distributions;
 
 /// Every server that the clients on this machine know. Launches nothing, and never fails: bad input is a finding.
-pub fn discover(machine: &Machine, query: &Query) -> Inventory {
+pub(crate) fn discover(machine: &Machine, query: &Query) -> Inventory {
     let machine = &with_shell_settings(machine);
     let mut survey = Survey::new(machine, query);
     if let Some(file) = &query.config {
@@ -88,11 +88,11 @@ pub fn unregistered(client: ClientId, definition: Definition) -> Registration {
 }
 
 /// The names of the keys in this registration's file.
-pub fn shape(registration: &Registration) -> &'static Shape {
+pub(crate) fn shape(registration: &Registration) -> &'static Shape {
     &rules_of(registration.identity.client).dialect(registration.context.portable).shape
 }
 
 /// What raises this client's start-up limit, if anything does.
-pub fn limit_setting(client: ClientId) -> Option<LimitSetting> {
+pub(crate) fn limit_setting(client: ClientId) -> Option<LimitSetting> {
     rules_of(client).launch.limit_settings.first().copied()
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::model::{Breakdown, CallChoice, CallOrigin, CallPlan, CallStep, LaunchPlan};
+use crate::model::{Breakdown, CallChoice, CallOrigin, CallPlan, CallStep, LaunchPlan, text_blocks};
 use crate::probe::{self, Request};
 
 const TOOLS: [&str; 3] = ["start_debug", "execute_command", "stop_debug"];
@@ -51,6 +51,5 @@ impl Bridge<'_> {
 }
 
 fn text_of(result: &Value) -> String {
-    let parts = result["content"].as_array().into_iter().flatten();
-    parts.filter_map(|part| part["text"].as_str()).collect::<Vec<_>>().join("\n")
+    text_blocks(result).collect::<Vec<_>>().join("\n")
 }

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::output::{self};
 use super::prose;
+use crate::model::text_blocks;
 use crate::names::is_among;
 
 /// Keys that only wrap what a tool has to say.
@@ -21,18 +22,6 @@ pub(super) enum Reading {
     Error(String),
     /// It may be an error or may quote one.
     Doubtful(String),
-}
-
-/// Everything that a result says in words.
-pub(super) fn text_of(result: &Value) -> String {
-    let structured = result.get("structuredContent").filter(|value| !value.is_null()).map(Value::to_string);
-    text_blocks(result).map(str::to_owned).chain(structured).collect::<Vec<_>>().join("\n")
-}
-
-fn text_blocks(result: &Value) -> impl Iterator<Item = &str> {
-    let blocks = result["content"].as_array().into_iter().flatten();
-    let texts = blocks.filter_map(|block| block["text"].as_str().or(block["resource"]["text"].as_str()));
-    texts.chain(result["content"].as_str())
 }
 
 pub(super) fn read(result: &Value) -> Reading {

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use super::catalogue::{self, Cause, Occasion};
 use super::{Case, Outcome, call, output, timing, transport};
-use crate::launch::lookup::Unstartable;
 use crate::launch::package::unwrapped;
-use crate::model::{Breakdown, Code, Exit, Layer, ProcessPlan, RawFinding, RpcError, State};
+use crate::model::{Breakdown, Code, Exit, Layer, ProcessPlan, RawFinding, RpcError, State, Unstartable};
 use crate::names::program_stem;
 
 /// `printed` is the server's output that belongs to this breakdown.
@@ -17,10 +16,9 @@ pub(super) fn judge(case: &Case<'_>, layer: Layer, breakdown: &Breakdown, printe
     let printed = output::clean(printed);
     match breakdown {
         Breakdown::Unstartable(why) => {
-            // Over HTTP, the only thing to start is the helper that prints headers.
-            let helper = || case.plan.remote()?.header_helper.as_ref();
-            let command = case.plan.process().or_else(helper).map_or("", |process| &process.command);
-            Outcome::of(State::Fail, unstartable(why).param("program", command))
+            let command = case.plan.process().map_or("", |process| &process.command);
+            let state = if matches!(why, Unstartable::OwnFault(_)) { State::Unproven } else { State::Fail };
+            Outcome::of(state, unstartable(why).param("program", command))
         }
         Breakdown::Exited(exit) => exited(case, layer, *exit, &printed),
         Breakdown::Timeout(waited) => silent(case, layer, *waited, &printed),
@@ -41,6 +39,7 @@ fn unstartable(why: &Unstartable) -> RawFinding {
             finding(Code::CommandNotFound, "folder").param("folder", folder.display())
         }
         Unstartable::Refused(words) => finding(Code::NotExecutable, "refused").evidence(words),
+        Unstartable::OwnFault(words) => finding(Code::NotProbed, "own-fault").evidence(words),
     }
 }
 

@@ -6,11 +6,9 @@ use super::answer::{self, Reading};
 use super::catalogue::{self, Occasion};
 use super::{Case, Outcome, breakdown, listing, output, prose, seconds, transport};
 use crate::model::{
-    Breakdown, CallChoice, CallEvidence, CallOrigin, CallPlan, Code, Depth, Layer, RawFinding, RpcError, State,
+    Breakdown, CallChoice, CallEvidence, CallOrigin, CallPlan, Code, Depth, Layer, RawFinding, RpcError, State, said_by,
 };
 use crate::names::is_among;
-
-const INVALID_PARAMS: i64 = -32602;
 
 pub(super) fn judge(case: &Case<'_>) -> Outcome {
     let unproven = |finding| Outcome::of(State::Unproven, finding);
@@ -41,17 +39,13 @@ pub(super) fn judge(case: &Case<'_>) -> Outcome {
 pub(super) fn depth(case: &Case<'_>, outcome: &Outcome) -> Option<Depth> {
     let Some(CallChoice::Make(plan)) = &case.evidence.choice else { return None };
     let has = |wanted: fn(Code) -> bool| outcome.findings.iter().any(|finding| wanted(finding.code));
-    outcome.state.works().then_some(if has(is_upstream) {
+    outcome.state.works().then_some(if has(Code::is_upstream) {
         Depth::Upstream
     } else if has(|code| matches!(code, Code::ResourceLocked | Code::SecondCopy)) {
         Depth::Server
     } else {
         plan.depth
     })
-}
-
-pub(super) fn is_upstream(code: Code) -> bool {
-    matches!(code, Code::UpstreamRateLimit | Code::UpstreamQuota | Code::UpstreamAuth | Code::UpstreamError)
 }
 
 /// What an error with this cause says of layer 3.
@@ -74,7 +68,7 @@ fn caused_by(finding: RawFinding) -> Outcome {
 
 fn judge_step(case: &Case<'_>, plan: &CallPlan, call: &CallEvidence, expected: Option<&str>) -> Outcome {
     let (said, reading) = match &call.answer {
-        Ok(result) => (answer::text_of(result), answer::read(result)),
+        Ok(result) => (said_by(result), answer::read(result)),
         Err(Breakdown::Rpc(error)) => (error.message.clone(), Reading::Error(rpc_text(error))),
         Err(other) => return unanswered(case, call, other),
     };
@@ -168,7 +162,7 @@ fn cause_of_error(call: &CallEvidence, text: &str) -> RawFinding {
         None => logged().or_else(|| find(&output::unresolved_lines(&stderr)).filter(is_wiring)),
     };
     let finding = finding.unwrap_or_else(|| {
-        let refused = matches!(&call.answer, Err(Breakdown::Rpc(error)) if error.code == INVALID_PARAMS);
+        let refused = matches!(&call.answer, Err(Breakdown::Rpc(error)) if error.code == RpcError::INVALID_PARAMS);
         // Some servers answer with the tool's name alone, and log the reason.
         let is_terse = text.trim_end().ends_with(&call.tool) && output::has_error_line(&stderr);
         let evidence = output::decisive_line(if is_terse { &stderr } else { text });

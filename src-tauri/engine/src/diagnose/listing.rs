@@ -9,9 +9,10 @@ use serde_json::Value;
 
 pub use self::output::output_mismatch;
 use super::Case;
-use crate::model::{ClientId, Code, InvalidToolRule, Layer, Listing, MODERN_REVISION, RawFinding, Severity, State};
+use crate::model::{Code, InvalidToolRule, Layer, Listing, MODERN_REVISION, RawFinding, Severity, State};
 use crate::names::is_plain_name;
-use crate::probe::{clip, clip_json, declares, invalid_mirror, mirrors_arguments};
+use crate::probe::{declares, invalid_mirror, mirrors_arguments};
+use crate::text::{clip, clip_json};
 
 /// The protocol's own advice.
 const LONGEST_NAME: usize = 128;
@@ -39,11 +40,7 @@ fn empty(listing: &Listing) -> Option<RawFinding> {
 }
 
 fn noise(case: &Case<'_>) -> Option<RawFinding> {
-    let finding = match case.plan.tolerance.noise_is_fatal {
-        true => RawFinding::error(Code::StdoutNoise).variant("fatal"),
-        false => RawFinding::warning(Code::StdoutNoise),
-    };
-    Some(finding.evidence(case.evidence.noise.first()?))
+    Some(RawFinding::warning(Code::StdoutNoise).evidence(case.evidence.noise.first()?))
 }
 
 fn undeclared(case: &Case<'_>, tools: &[Value]) -> Option<RawFinding> {
@@ -74,8 +71,7 @@ fn entries(case: &Case<'_>, tools: &[Value]) -> [Option<RawFinding>; 3] {
         InvalidToolRule::DropsTool => dropped(count),
         InvalidToolRule::Unknown => invalid("schema"),
     };
-    // VS Code holds a schema to what its models accept, which is stricter than JSON Schema.
-    let needs_items = case.plan.client == ClientId::Vscode;
+    let needs_items = case.plan.tolerance.needs_items;
     let doubtful =
         |tool: &Value| schema::fault(&tool["inputSchema"], needs_items).filter(|_| malformed(tool).is_none());
     let mirrors = handshake.is_some_and(|handshake| mirrors_arguments(case.plan, handshake));

@@ -5,7 +5,7 @@ mod breakdown;
 mod call;
 mod catalogue;
 pub mod codes;
-pub mod listing;
+mod listing;
 mod outcome;
 mod output;
 mod prose;
@@ -14,7 +14,7 @@ mod surroundings;
 #[cfg(test)]
 mod tests;
 mod timing;
-pub mod transport;
+mod transport;
 mod windows;
 
 use std::time::Duration;
@@ -29,7 +29,7 @@ use crate::model::{
 
 /// One registration and what a probe of it saw. Several cases can share one probe.
 #[derive(Clone, Copy)]
-pub struct Case<'a> {
+pub(crate) struct Case<'a> {
     pub registration: &'a Registration,
     pub plan: &'a LaunchPlan,
     pub traits: &'a Traits,
@@ -38,7 +38,7 @@ pub struct Case<'a> {
     pub cold: Option<&'a Evidence>,
 }
 
-pub fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
+pub(crate) fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
     let mut own = case.plan.findings.clone();
     let mut layers = Layers { launch: launch(case), tools: tools(case), call: call::judge(case) };
     for layer in Layer::ALL {

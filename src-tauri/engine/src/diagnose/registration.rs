@@ -121,7 +121,8 @@ pub(super) fn allow_for_unknowns(case: &Case<'_>, outcome: &mut Outcome) {
         return;
     }
     let written = &case.registration.definition;
-    let is_literal = |text: &String| !text.contains(['$', '{']);
+    // Claude Desktop runs an extension's `node` with a Node.js of its own, so even a plain command can be unknown.
+    let is_literal = |text: &String| !text.contains(['$', '{']) && !unknowns.contains(text);
     let path = written.env.iter().filter(|(name, _)| name.eq_ignore_ascii_case("PATH")).filter_map(|(_, v)| v.as_ref());
     let program_is_known = written.command.iter().chain(&written.cwd).chain(path).all(is_literal);
     let stands_anyway = |finding: &RawFinding| match finding.code {

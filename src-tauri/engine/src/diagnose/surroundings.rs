@@ -3,8 +3,7 @@
 use super::{Case, Outcome, breakdown};
 use crate::clients::logs;
 use crate::inspect::{Facts, Whereabouts};
-use crate::launch::lookup::Unstartable;
-use crate::model::{Basis, Code, RawFinding, Severity, State};
+use crate::model::{Basis, Code, RawFinding, Severity, State, Unstartable};
 
 /// A failure in the client's log that is older than this says nothing of today.
 const LOG_DAYS: i64 = 7;

@@ -9,8 +9,8 @@ use super::*;
 use crate::clients::logs::{self, Connection};
 use crate::i18n::Language;
 use crate::inspect::Whereabouts;
-use crate::launch::lookup::Unstartable;
 use crate::machine::Os;
+use crate::model::Unstartable;
 use crate::model::*;
 
 struct Probe {
@@ -49,7 +49,7 @@ impl Probe {
             handshake: Ok(handshake),
             listing: Some(Ok(Listing { ready: took, tools, bytes: 0, offers_other: false })),
             choice: Some(CallChoice::Make(CallPlan::new(vec![step], CallOrigin::Guess))),
-            calls: vec![CallEvidence { tool: "status".into(), took, answer, stderr: String::new() }],
+            calls: vec![CallEvidence { tool: "status".into(), answer, stderr: String::new() }],
             noise: vec![],
             stderr: String::new(),
             transcript: vec![],

@@ -3,8 +3,11 @@
 mod http;
 
 use super::Case;
-use crate::model::{Bound, Breakdown, Code, Layer, RawFinding, Severity, State};
-use crate::probe::{HttpFault, ObstacleKind, SignInObstacle, clip, limits};
+use crate::model::{
+    Bound, Breakdown, Code, HttpFault, Layer, ObstacleKind, RawFinding, Severity, SignInObstacle, State,
+};
+use crate::probe::limits;
+use crate::text::clip;
 
 /// `None` for the breakdowns whose cause lies in what the server printed: an exit, a timeout, an error reply.
 pub fn explain(case: &Case<'_>, layer: Layer, breakdown: &Breakdown) -> Option<(State, Vec<RawFinding>)> {
@@ -24,9 +27,6 @@ pub fn explain(case: &Case<'_>, layer: Layer, breakdown: &Breakdown) -> Option<(
                 false => RawFinding::warning(Code::ProtocolMismatch).variant("assumed"),
             };
             finding.param("revisions", clip(&revisions.join(", "), 200)).param("asked", plan.opening.revision)
-        }
-        Breakdown::ContentLengthFraming if plan.tolerance.reads_content_length => {
-            RawFinding::warning(Code::ProtocolMismatch).variant("framing-tolerated")
         }
         Breakdown::ContentLengthFraming => RawFinding::error(Code::ProtocolMismatch).variant("framing"),
         Breakdown::GluedReply(banner) => RawFinding::error(Code::StdoutNoise).variant("glued").evidence(banner),

@@ -2,9 +2,8 @@
 
 use super::{Case, Outcome, output};
 use crate::inspect::Facts;
-use crate::launch::lookup::Unstartable;
 use crate::machine::Os;
-use crate::model::{Breakdown, Code, Exit, ProcessPlan, RawFinding, State};
+use crate::model::{Breakdown, Code, Exit, ProcessPlan, RawFinding, State, Unstartable};
 use crate::names::program_stem;
 
 /// The exit code of the Store's placeholder. In some languages it prints nothing but `Python`.

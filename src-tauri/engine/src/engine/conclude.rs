@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use chrono::Utc;
 use serde_json::Value;
@@ -14,7 +13,7 @@ use crate::history::{LastCall, Ledger};
 use crate::inspect;
 use crate::model::{
     Breakdown, CallChoice, CallEvidence, Code, Details, Diagnosis, Evidence, Layer, Layers, Light, RawFinding, State,
-    ToolSummary, TranscriptLine, Verdict,
+    ToolSummary, TranscriptLine, Verdict, milliseconds, text_blocks,
 };
 use crate::recipes::Introduction;
 use crate::redact::{Redacted, Redactor};
@@ -111,14 +110,11 @@ fn account(ledger: &mut Ledger, fingerprint: &str, verdict: &Verdict, called: bo
     }
 }
 
-fn millis(duration: Duration) -> u32 {
-    u32::try_from(duration.as_micros().div_ceil(1000)).unwrap_or(u32::MAX)
-}
-
 fn verdict(case: &Case<'_>, diagnosis: &Diagnosis, redactor: &Redactor) -> Verdict {
     let Case { evidence, plan, .. } = case;
     let name = |raw: &str| redactor.text(raw).clipped(LONGEST_NAME);
-    let handshake_ms = |evidence: &Evidence| evidence.handshake.as_ref().ok().map(|handshake| millis(handshake.took));
+    let handshake_ms =
+        |evidence: &Evidence| evidence.handshake.as_ref().ok().map(|handshake| milliseconds(handshake.took));
     let handshake = evidence.handshake.as_ref().ok();
     let listing = evidence.listing.as_ref().and_then(|listing| listing.as_ref().ok());
     let light = |layer| {
@@ -155,7 +151,7 @@ fn verdict(case: &Case<'_>, diagnosis: &Diagnosis, redactor: &Redactor) -> Verdi
         at: evidence.at,
         layers: Layers::from_fn(light),
         handshake_ms: handshake_ms(evidence),
-        ready_ms: listing.map(|listing| millis(listing.ready)),
+        ready_ms: listing.map(|listing| milliseconds(listing.ready)),
         cold_ms: case.cold.and_then(handshake_ms),
         limit: plan.limit.clone(),
         protocol: handshake.map(|handshake| name(&handshake.revision)),
@@ -187,8 +183,7 @@ fn summaries(tools: &[Value], redactor: &Redactor) -> Vec<ToolSummary> {
 fn answer_text(call: &CallEvidence) -> String {
     match &call.answer {
         Ok(result) => {
-            let parts = result["content"].as_array().into_iter().flatten();
-            let texts: Vec<&str> = parts.filter_map(|part| part["text"].as_str()).collect();
+            let texts: Vec<&str> = text_blocks(result).collect();
             if texts.is_empty() { format!("{result:#}") } else { texts.join("\n") }
         }
         Err(Breakdown::Rpc(error)) => error.message.clone(),

@@ -59,7 +59,7 @@ impl Engine {
         self.settings().language_on(&self.machine)
     }
 
-    pub fn recipes(&self) -> Arc<Recipes> {
+    pub(crate) fn recipes(&self) -> Arc<Recipes> {
         self.recipes.read().clone()
     }
 

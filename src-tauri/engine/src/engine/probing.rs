@@ -26,7 +26,7 @@ type Group = Vec<(usize, Arc<Server>)>;
 fn can_share(a: &Server, b: &Server) -> bool {
     a.plan.endpoint == b.plan.endpoint
         && a.plan.opening == b.plan.opening
-        && a.plan.tolerance.reads_content_length == b.plan.tolerance.reads_content_length
+        && a.plan.tolerance.skips_bom == b.plan.tolerance.skips_bom
         && a.check == b.check
         && a.mode() == b.mode()
 }

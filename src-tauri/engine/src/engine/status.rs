@@ -9,10 +9,6 @@ use ts_rs::TS;
 use super::{Engine, Hold, Outcome, Server};
 use crate::model::{Code, Finding, Layer, Layers, RawFinding, Severity, State, Verdict};
 
-/// The user's calls fail although the wiring is proven.
-const UPSTREAM_REFUSALS: &[Code] =
-    &[Code::UpstreamAuth, Code::UpstreamQuota, Code::UpstreamRateLimit, Code::UpstreamError];
-
 /// Ordered from the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -109,8 +105,16 @@ impl Status {
         }
     }
 
+    /// It is broken, and its client would still show it as connected.
+    pub(crate) fn looks_connected(&self) -> bool {
+        let Layers { launch, tools, .. } = self.layers();
+        self.attention() == Attention::Broken
+            && launch.state.works()
+            && (tools.state.works() || self.has(Code::NoTools))
+    }
+
     pub fn upstream_refusal(&self) -> Option<&Finding> {
-        self.findings.iter().find(|finding| UPSTREAM_REFUSALS.contains(&finding.code))
+        self.findings.iter().find(|finding| finding.code.is_upstream())
     }
 
     /// The one finding that best says why the server stands where it does.

@@ -7,10 +7,9 @@ use serde_json::Value;
 
 use super::sources::{Dialect, python_module, small_text};
 use crate::files::{self, newest};
-use crate::launch::lookup::find_program;
 use crate::launch::package::{Ecosystem, PackageLaunch, unwrapped};
 use crate::machine::Machine;
-use crate::model::{ProcessPlan, SpawnStyle};
+use crate::model::ProcessPlan;
 use crate::names::program_stem;
 
 /// A cache with more entries than this is searched in part.
@@ -65,7 +64,7 @@ pub(super) fn find(machine: &Machine, process: &ProcessPlan) -> Option<Entry> {
             Ecosystem::Python => cached_python_package(machine, process, &launch),
         };
     }
-    let program = find_program(command, &process.env, &process.cwd, SpawnStyle::Resolving).ok()?;
+    let program = process.find(command)?;
     let stem = program_stem(command);
     if !(stem.starts_with("python")
         || ["py", "uv", "node", "bun", "deno", "tsx", "fastmcp", "mcp"].contains(&stem.as_str()))

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use super::{sources, spawns};
 use crate::clients::gemini;
 use crate::diagnose::Case;
-use crate::launch::lookup::find_program;
 use crate::machine::Machine;
-use crate::model::{ProcessPlan, SpawnStyle};
+use crate::model::ProcessPlan;
 use crate::names::program_stem;
 
 const PROGRAM: &str = "gemini";
@@ -41,9 +40,7 @@ fn wraps_gemini(machine: &Machine, case: &Case<'_>, process: &ProcessPlan) -> bo
         .chain(&case.traits.needs)
         .map(String::as_str)
         .chain(names);
-    if !words.any(|word| word.to_lowercase().contains(PROGRAM))
-        || find_program(PROGRAM, &process.env, &process.cwd, SpawnStyle::Resolving).is_err()
-    {
+    if !words.any(|word| word.to_lowercase().contains(PROGRAM)) || process.find(PROGRAM).is_none() {
         return false;
     }
     let mut descriptions = tools.filter_map(|tool| tool["description"].as_str());

@@ -12,9 +12,9 @@ use std::path::PathBuf;
 pub(crate) use self::gemini::GeminiSettings;
 use crate::clients::logs::{self, Connection};
 use crate::diagnose::{self, Case};
-use crate::launch::lookup::{Unstartable, find_program};
+use crate::launch::lookup::find_program;
 use crate::machine::Machine;
-use crate::model::{Code, ProcessPlan, RawFinding, SpawnStyle, State};
+use crate::model::{Code, ProcessPlan, RawFinding, SpawnStyle, State, Unstartable};
 use crate::names::file_name;
 use crate::{launch, process};
 
@@ -97,10 +97,7 @@ impl Facts {
     fn find_suspects(&mut self, machine: &Machine, process: &ProcessPlan) {
         let Some(source) = sources::read(machine, process) else { return };
         let brought_along = |name: &String| {
-            let finds = |folder: &PathBuf| {
-                find_program(&folder.join(name).to_string_lossy(), &process.env, &process.cwd, SpawnStyle::Resolving)
-                    .is_ok()
-            };
+            let finds = |folder: &PathBuf| process.find(&folder.join(name).to_string_lossy()).is_some();
             source.program_folders.iter().any(finds)
         };
         let spawned =
@@ -128,7 +125,7 @@ impl Facts {
 }
 
 fn whereabouts(machine: &Machine, process: &ProcessPlan, program: &str, style: SpawnStyle) -> Whereabouts {
-    let lookup = find_program(program, &process.env, &process.cwd, style);
+    let lookup = process.look_up(program, style);
     if lookup.is_ok() {
         return Whereabouts { lookup, elsewhere: None, on_own_path: false };
     }

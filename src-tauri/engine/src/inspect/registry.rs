@@ -7,19 +7,17 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use serde_json::Value;
-use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 use url::Url;
 
 use super::sources::small_text;
-use crate::launch::lookup::find_program;
 use crate::launch::package::{Ecosystem, PackageLaunch, Runner, unwrapped};
-use crate::model::{Code, LaunchPlan, ProcessPlan, RawFinding, SpawnStyle};
-use crate::{probe, process};
+use crate::model::{Code, LaunchPlan, ProcessPlan, RawFinding};
+use crate::probe;
+use crate::process::Tool;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 const STALE_DAYS: i64 = 365;
-const MOST_OUTPUT: u64 = 8 << 20;
 
 #[derive(Debug, Default, PartialEq)]
 struct Record {
@@ -54,7 +52,7 @@ fn finding(package: &str, record: Record, now: DateTime<Utc>) -> Option<RawFindi
 
 /// A server that is started by its script under `node_modules`, as if npx had been asked for it.
 fn installed_by_npm(process: &ProcessPlan) -> Option<PackageLaunch> {
-    let program = find_program(&process.command, &process.env, &process.cwd, process.style).ok();
+    let program = process.program().ok();
     let linked = program.and_then(|file| dunce::canonicalize(file).ok()).map(|file| file.display().to_string());
     let name = process.args.first().into_iter().chain(&linked).find_map(|path| {
         let path = path.replace('\\', "/");
@@ -153,19 +151,9 @@ async fn default_index(process: &ProcessPlan, runner: Runner) -> Option<String> 
 
 /// Runs a tool from beside the server's runner or from its PATH, with the server's environment.
 async fn output_of(server: &ProcessPlan, tool: &str, args: &[&str]) -> Option<String> {
-    let find = |command: &str| find_program(command, &server.env, &server.cwd, SpawnStyle::Resolving).ok();
-    let runner = unwrapped(&server.command, &server.args).first().and_then(|runner| find(runner));
-    let program =
-        runner.and_then(|runner| find(&runner.with_file_name(tool).to_string_lossy())).or_else(|| find(tool))?;
-    let args = args.iter().map(|arg| (*arg).to_owned()).collect();
-    let plan =
-        ProcessPlan { command: program.display().to_string(), args, style: SpawnStyle::Resolving, ..server.clone() };
-    let (tree, process::Pipes { stdin, stdout, mut stderr }) = process::spawn(&plan).await.ok()?;
-    drop(stdin);
-    let (mut stdout, mut output, mut unread) = (stdout.take(MOST_OUTPUT), Vec::new(), tokio::io::sink());
-    let (read, _) = tokio::join!(stdout.read_to_end(&mut output), tokio::io::copy(&mut stderr, &mut unread));
-    tree.end(Duration::ZERO).await;
-    read.ok().map(|_| String::from_utf8_lossy(&output).into_owned())
+    let runner = unwrapped(&server.command, &server.args).into_iter().next()?;
+    let tool = Tool::new(&server.find_beside(&runner, tool)?, server);
+    tool.run(args.iter().map(|arg| (*arg).to_owned()), "", LONGEST_WAIT).await.ok()
 }
 
 #[cfg(test)]

@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::lookup::find_program;
 use super::paste;
 use crate::model::{Basis, LaunchPlan, Origin};
 use crate::redact::{Redacted, Redactor};
@@ -53,7 +52,7 @@ impl LaunchDetails {
         let variables = process.iter().flat_map(|process| process.env.iter());
         let mut variables: Vec<_> = variables.map(|known| value(&known.name, &known.value, known.origin)).collect();
         variables.sort_by_key(|variable| (!variable.origin.is_configured(), variable.origin == Origin::Inherited));
-        let program = process.and_then(|p| find_program(&p.command, &p.env, &p.cwd, p.style).ok());
+        let program = process.and_then(|p| p.program().ok());
         let headers = remote.iter().flat_map(|remote| &remote.headers);
         Self {
             command: process.map(|process| redactor.text(&process.command)),

@@ -7,7 +7,7 @@ pub(super) fn of(rules: &Launch, start: &Start<'_>) -> Limit {
     let set = rules.limit_settings.iter().find_map(|setting| {
         let amount = match setting.place {
             Place::Entry => start.registration.entry[setting.key].as_f64(),
-            Place::Variable => leading_number(start.client_env.get(setting.key)?),
+            Place::Variable(_) => leading_number(start.client_env.get(setting.key)?),
         };
         Some(Limit { ms: Some(setting.unit.to_ms(amount?)?), source: LimitSource::Setting(setting.key.to_owned()) })
     });

@@ -5,32 +5,13 @@ mod windows;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use self::unix::interpreter_on_path;
 #[cfg(unix)]
 pub(crate) use self::unix::{explain_refusal, is_text};
 pub(crate) use self::windows::is_batch_file;
 use crate::machine::Os;
-use crate::model::{Environment, SpawnStyle};
+use crate::model::{Environment, ProcessPlan, SpawnStyle, Unstartable};
 use crate::names::assignment;
-
-/// Why a command cannot become a process.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Unstartable {
-    NotFound,
-    /// It exists, but lacks the run bit, is a folder, or is no program for this system.
-    NotExecutable(PathBuf),
-    /// A script whose `#!` line names a missing program, perhaps only through a CRLF line end.
-    BadInterpreter {
-        script: PathBuf,
-        interpreter: String,
-    },
-    /// Installed only as this `.cmd`, `.bat` or `.ps1`, which this way of spawning cannot start.
-    OnlyShim(PathBuf),
-    /// The Microsoft Store's stand-in for a program that is not installed.
-    StorePlaceholder(PathBuf),
-    MissingFolder(PathBuf),
-    /// Any other refusal, in the system's words.
-    Refused(String),
-}
 
 /// The operating system is `env`'s. Under a shell, `command` may be a whole command line: its first word is found.
 pub fn find_program(command: &str, env: &Environment, cwd: &Path, style: SpawnStyle) -> Result<PathBuf, Unstartable> {
@@ -42,6 +23,29 @@ pub fn find_program(command: &str, env: &Environment, cwd: &Path, style: SpawnSt
     match find(command) {
         Err(Unstartable::NotFound) if style == SpawnStyle::Shell => find(&first_word(command, env)),
         found => found,
+    }
+}
+
+impl ProcessPlan {
+    /// The file that this launch starts.
+    pub(crate) fn program(&self) -> Result<PathBuf, Unstartable> {
+        self.look_up(&self.command, self.style)
+    }
+
+    /// The file that the server would get for `command`.
+    pub(crate) fn look_up(&self, command: &str, style: SpawnStyle) -> Result<PathBuf, Unstartable> {
+        find_program(command, &self.env, &self.cwd, style)
+    }
+
+    /// A program in this launch's environment, shims included.
+    pub(crate) fn find(&self, command: &str) -> Option<PathBuf> {
+        self.look_up(command, SpawnStyle::Resolving).ok()
+    }
+
+    /// The program `name` of the same installation as `runner`, else the one on this launch's PATH.
+    pub(crate) fn find_beside(&self, runner: &str, name: &str) -> Option<PathBuf> {
+        let beside = || self.find(self.find(runner)?.with_file_name(name).to_str()?);
+        beside().or_else(|| self.find(name))
     }
 }
 

@@ -1,17 +1,14 @@
 //! Commands that their client will probably not find, for a reason that shows before any launch.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
 use super::ambient;
-use super::lookup::{Unstartable, find_program};
+use super::lookup::find_program;
+use super::lookup::interpreter_on_path;
 use crate::machine::Machine;
-use crate::model::{Code, Environment, Layer, Origin, ProcessPlan, RawFinding, SpawnStyle};
+use crate::model::{Code, Environment, Layer, Origin, ProcessPlan, RawFinding, SpawnStyle, Unstartable};
 
 /// A whole command line in `command` is taken apart for a client that does so, and is a finding for any other.
 pub(super) fn split_command_line(process: &mut ProcessPlan, client_splits: bool) -> Option<RawFinding> {
-    let find = |command: &str| find_program(command, &process.env, &process.cwd, process.style);
+    let find = |command: &str| process.look_up(command, process.style);
     let is_missing = |command: &str| find(command) == Err(Unstartable::NotFound);
     if !process.command.trim().contains(' ') || process.style == SpawnStyle::Shell || !is_missing(&process.command) {
         return None;
@@ -54,14 +51,4 @@ pub(super) fn borrow_terminals_path(machine: &Machine, process: &mut ProcessPlan
     process.env.set("PATH", both.join(&machine.os.path_separator().to_string()), Origin::Probe);
     let finding = RawFinding::warning(Code::CommandNotFound).variant("off-path").layer(Layer::Launch);
     Some(finding.param("command", needed).param("found", found.display()))
-}
-
-/// The `NAME` of a script that starts with `#!/usr/bin/env NAME`.
-fn interpreter_on_path(script: &Path) -> Option<String> {
-    let mut head = Vec::new();
-    File::open(script).ok()?.take(128).read_to_end(&mut head).ok()?;
-    let head = String::from_utf8_lossy(head.strip_prefix(b"#!")?);
-    let mut words = head.lines().next()?.split_whitespace();
-    words.next().filter(|program| program.ends_with("/env"))?;
-    words.find(|word| !word.starts_with('-') && !word.contains('=')).map(str::to_owned)
 }

@@ -1,5 +1,6 @@
 //! What a probe saw: the result of the `probe` stage. It is raw, may hold secrets, and is never stored.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
@@ -8,9 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::CallChoice;
-use crate::launch::lookup::Unstartable;
-use crate::probe::HttpFault;
+use super::{CallChoice, HttpFault};
 
 #[derive(Debug, Clone)]
 pub struct Evidence {
@@ -57,6 +56,28 @@ pub enum Breakdown {
     Http(HttpFault),
 }
 
+/// Why a command cannot become a process.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Unstartable {
+    NotFound,
+    /// It exists, but lacks the run bit, is a folder, or is no program for this system.
+    NotExecutable(PathBuf),
+    /// A script whose `#!` line names a missing program, perhaps only through a CRLF line end.
+    BadInterpreter {
+        script: PathBuf,
+        interpreter: String,
+    },
+    /// Installed only as this `.cmd`, `.bat` or `.ps1`, which this way of spawning cannot start.
+    OnlyShim(PathBuf),
+    /// The Microsoft Store's stand-in for a program that is not installed.
+    StorePlaceholder(PathBuf),
+    MissingFolder(PathBuf),
+    /// Any other refusal, in the system's words.
+    Refused(String),
+    /// Trilight or the machine ran out of something, which says nothing of the command.
+    OwnFault(String),
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Exit {
     pub code: Option<i32>,
@@ -68,6 +89,13 @@ pub struct RpcError {
     pub code: i64,
     pub message: String,
     pub data: Option<Value>,
+}
+
+impl RpcError {
+    pub(crate) const PARSE_ERROR: i64 = -32700;
+    pub(crate) const INVALID_REQUEST: i64 = -32600;
+    pub(crate) const METHOD_NOT_FOUND: i64 = -32601;
+    pub(crate) const INVALID_PARAMS: i64 = -32602;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -103,11 +131,28 @@ pub struct Listing {
 #[derive(Debug, Clone)]
 pub struct CallEvidence {
     pub tool: String,
-    pub took: Duration,
     /// The JSON-RPC result, with `isError` or without.
     pub answer: Result<Value, Breakdown>,
     /// What the server wrote to stderr during this call.
     pub stderr: String,
+}
+
+/// The blocks of text in a call's result.
+pub(crate) fn text_blocks(result: &Value) -> impl Iterator<Item = &str> {
+    let blocks = result["content"].as_array().into_iter().flatten();
+    let texts = blocks.filter_map(|block| block["text"].as_str().or(block["resource"]["text"].as_str()));
+    texts.chain(result["content"].as_str())
+}
+
+/// Everything that a call's result says in words, which is where expected text is looked for.
+pub(crate) fn said_by(result: &Value) -> String {
+    let structured = result.get("structuredContent").filter(|value| !value.is_null()).map(Value::to_string);
+    text_blocks(result).map(str::to_owned).chain(structured).collect::<Vec<_>>().join("\n")
+}
+
+/// Rounded up, so that nothing seems to take no time.
+pub(crate) fn milliseconds(duration: Duration) -> u32 {
+    u32::try_from(duration.as_micros().div_ceil(1000)).unwrap_or(u32::MAX)
 }
 
 /// What became of the server's processes.
@@ -127,6 +172,19 @@ pub enum Channel {
     Stderr,
     /// An HTTP status, an exit, a relaunch.
     Event,
+}
+
+impl Channel {
+    /// What stands before a line of a transcript.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Sent => "→",
+            Self::Received => "←",
+            Self::Stdout => "stdout",
+            Self::Stderr => "stderr",
+            Self::Event => "*",
+        }
+    }
 }
 
 /// The body of a call's result is never part of a transcript.

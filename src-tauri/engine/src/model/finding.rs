@@ -97,6 +97,11 @@ pub enum Code {
 
 impl Code {
     pub const ALL: &[Code] = <Self as VariantArray>::VARIANTS;
+
+    /// The service behind the server refused, so the user's calls fail although the wiring is proven.
+    pub(crate) fn is_upstream(self) -> bool {
+        matches!(self, Self::UpstreamRateLimit | Self::UpstreamQuota | Self::UpstreamAuth | Self::UpstreamError)
+    }
 }
 
 /// Ordered from the mildest.

@@ -129,11 +129,11 @@ pub enum LimitSource {
 /// What the client does with a server that bends the rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Tolerance {
-    /// A whole line on stdout that is no message ends the connection.
-    pub noise_is_fatal: bool,
     pub invalid_tool: InvalidToolRule,
-    /// It also tries Content-Length framing.
-    pub reads_content_length: bool,
+    /// It skips a byte order mark before a message, as the Rust SDK does.
+    pub skips_bom: bool,
+    /// It holds a schema to what its models accept, so an array must say what its items are.
+    pub needs_items: bool,
     /// The longest name that still works for a tool of this server, the client's prefix taken off.
     /// `None` where it shortens names itself or nothing is known.
     pub longest_tool_name: Option<usize>,

@@ -1,13 +1,13 @@
 //! Layer 3: makes the chosen calls, and keeps what the server wrote to stderr during each.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
 use super::capture::Capture;
 use super::mirrored;
 use super::session::Session;
-use crate::model::{Breakdown, CallEvidence, CallPlan, CallStep};
+use crate::model::{Breakdown, CallEvidence, CallPlan, CallStep, said_by};
 
 /// How often a call is repeated for a server that answers `input_required`.
 const ROUNDS: usize = 5;
@@ -38,7 +38,6 @@ async fn make_one(session: &mut Session, step: &CallStep, tools: &[Value]) -> Ca
     session.transport.settle(Duration::ZERO).await;
     session.record.lock().call_stderr = Some(Capture::default());
     session.refused_input = false;
-    let began = Instant::now();
     let answer = match rounds(session, step, tools).await {
         Err(Breakdown::Rpc(error)) if [MISSING_CAPABILITY, URL_ELICITATION].contains(&error.code) => {
             Err(Breakdown::NeedsInput)
@@ -47,11 +46,10 @@ async fn make_one(session: &mut Session, step: &CallStep, tools: &[Value]) -> Ca
         Ok(_) | Err(Breakdown::Rpc(_)) if session.refused_input => Err(Breakdown::NeedsInput),
         answer => answer,
     };
-    let took = began.elapsed();
     let is_ordinary = answer.as_ref().is_ok_and(|result| result["isError"] != true);
     session.transport.settle(if is_ordinary { Duration::ZERO } else { LINGER_AFTER_ERROR }).await;
     let stderr = session.record.lock().call_stderr.take().unwrap_or_default().text();
-    CallEvidence { tool: step.tool.clone(), took, answer, stderr }
+    CallEvidence { tool: step.tool.clone(), answer, stderr }
 }
 
 async fn rounds(session: &mut Session, step: &CallStep, tools: &[Value]) -> Result<Value, Breakdown> {
@@ -94,11 +92,7 @@ fn respond(session: &mut Session, requests: &Map<String, Value>) -> Result<Value
 
 fn lets_plan_go_on(plan: &CallPlan, step: &CallStep, answer: &Result<Value, Breakdown>) -> bool {
     let (text, is_error) = match answer {
-        Ok(result) => {
-            let texts = result["content"].as_array().into_iter().flatten().filter_map(|part| part["text"].as_str());
-            let structured = result.get("structuredContent").filter(|_| step.expect.is_some()).map(Value::to_string);
-            (texts.chain(structured.as_deref()).collect::<Vec<_>>().join("\n"), result["isError"] == true)
-        }
+        Ok(result) => (said_by(result), result["isError"] == true),
         Err(Breakdown::Rpc(error)) => (error.message.clone(), true),
         Err(_) => return false,
     };

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use super::limits::KEPT_BYTES;
-use super::text::{decode_line, from_utf16};
+use crate::text::{decode_line, from_utf16};
 
 type Read = (Instant, Vec<u8>);
 

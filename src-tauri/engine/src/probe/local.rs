@@ -6,7 +6,7 @@ use super::record::Recorder;
 use super::session::Session;
 use super::stdio::Stdio;
 use super::{Milestone, Opened, Request, opening};
-use crate::model::{Breakdown, Channel, ClientId, ProcessPlan};
+use crate::model::{Breakdown, Channel, ProcessPlan};
 use crate::process;
 
 /// Claude Code sends `initialize` after one to two seconds without an answer to `server/discover`.
@@ -40,7 +40,6 @@ async fn launch(
         record.lock().origin = tree.started;
     }
     (request.tell)(Milestone::Launched(tree.meter()));
-    // These two read through the Rust SDK, which skips a byte order mark.
-    let strips_bom = matches!(request.plan.client, ClientId::Codex | ClientId::Goose);
+    let strips_bom = request.plan.tolerance.skips_bom;
     Ok(Session::new(Box::new(Stdio::new(tree, pipes, record.clone(), strips_bom)), record.clone(), request.wait))
 }

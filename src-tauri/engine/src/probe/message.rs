@@ -6,10 +6,8 @@ use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::limits::MESSAGE_VALUES;
-use super::text::decode_line;
 use crate::model::{Bound, Breakdown, RpcError};
-
-pub(super) const METHOD_NOT_FOUND: i64 = -32601;
+use crate::text::decode_line;
 
 #[derive(Debug)]
 pub(super) enum Message {

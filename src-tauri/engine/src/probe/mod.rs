@@ -16,7 +16,6 @@ mod record;
 mod session;
 mod stdio;
 mod stdout;
-pub(crate) mod text;
 mod tools;
 mod transport;
 
@@ -27,14 +26,13 @@ use chrono::Utc;
 use serde_json::Value;
 
 pub(crate) use self::http::fetch_json;
-pub use self::http::{HttpFault, ObstacleKind, Refusal, SignInObstacle, TlsFault};
 pub(crate) use self::mirrored::invalid_mirror;
 use self::record::Recorder;
 use self::session::Session;
-pub(crate) use self::text::{clip, clip_json};
 pub(crate) use self::tools::declares;
-use crate::launch::lookup::Unstartable;
-use crate::model::{Aftermath, Breakdown, CallChoice, Endpoint, Evidence, Handshake, LaunchPlan, MODERN_REVISION};
+use crate::model::{
+    Aftermath, Breakdown, CallChoice, Endpoint, Evidence, Handshake, LaunchPlan, MODERN_REVISION, Unstartable,
+};
 use crate::process::Meter;
 
 /// Longer waits are cut to this, so that no deadline overflows.

@@ -7,9 +7,8 @@ use serde_json::{Value, json};
 use super::message::Reply;
 use super::record::LINE_BYTES;
 use super::session::{Session, client_info};
-use super::text::clip_json;
-use super::{HttpFault, Refusal};
-use crate::model::{Breakdown, Handshake, LEGACY_REVISIONS, MODERN_REVISION};
+use crate::model::{Breakdown, Handshake, HttpFault, LEGACY_REVISIONS, MODERN_REVISION, Refusal};
+use crate::text::clip_json;
 
 /// For the second of two answers, from a server that has shown that it is running.
 const AFTERTHOUGHT: Duration = Duration::from_secs(3);

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::capture::Capture;
-use super::text::clip;
-use crate::model::{Channel, ConnectionStep, Stage, TranscriptLine};
+use crate::model::{Channel, ConnectionStep, Stage, TranscriptLine, milliseconds};
+use crate::text::clip;
 
 pub(super) const LINE_BYTES: usize = 600;
 /// The transcript keeps this many lines from the start of each source, and as many from its end.
@@ -126,8 +126,4 @@ impl Record {
         }
         entries
     }
-}
-
-fn milliseconds(duration: Duration) -> u32 {
-    duration.as_millis().try_into().unwrap_or(u32::MAX)
 }

@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 use tokio::time::timeout_at;
 
 use super::limits::NoiseMeter;
-use super::message::{METHOD_NOT_FOUND, Message, Reply};
+use super::message::{Message, Reply};
 use super::mirrored::header_value;
 use super::record::{LINE_BYTES, Recorder};
-use super::text::clip_json;
 use super::transport::{Outgoing, Transport};
-use crate::model::{Aftermath, Breakdown, Channel, MODERN_REVISION};
+use crate::model::{Aftermath, Breakdown, Channel, MODERN_REVISION, RpcError};
+use crate::text::clip_json;
 
 /// For a server to end by itself once its stdin is closed.
 const SHUTDOWN: Duration = Duration::from_secs(2);
@@ -169,7 +169,7 @@ impl Session {
         let (key, value) = match method {
             "ping" => ("result", json!({})),
             "roots/list" => ("result", json!({ "roots": [] })),
-            _ => ("error", json!({ "code": METHOD_NOT_FOUND, "message": "Method not found" })),
+            _ => ("error", json!({ "code": RpcError::METHOD_NOT_FOUND, "message": "Method not found" })),
         };
         self.record.note(Channel::Sent, format!("{method}: {key} {}", clip_json(&value, LINE_BYTES)));
         // If this is lost, the request that the server is working on will say so.

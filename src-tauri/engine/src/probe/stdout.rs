@@ -7,8 +7,8 @@ use super::limits::{MESSAGE_BYTES, NoiseMeter};
 use super::lines::LineReader;
 use super::message::{self, Message, Reply, Unreadable};
 use super::record::{LINE_BYTES, Recorder};
-use super::text::{clip, decode_line};
 use crate::model::{Bound, Breakdown};
+use crate::text::{clip, decode_line};
 
 /// A line that looks like a spoiled reply may be only a log of it, so the real one gets this long to follow.
 const GRACE: Duration = Duration::from_secs(2);

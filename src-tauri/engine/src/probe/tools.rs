@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::limits::{LIST_BYTES, MESSAGE_VALUES, PAGES, TOOLS};
 use super::record::LINE_BYTES;
 use super::session::{Answer, Session};
-use super::text::clip_json;
 use crate::model::{Bound, Breakdown, Handshake, Listing};
+use crate::text::clip_json;
 
 /// For a list that the server never promised, and need not answer.
 const UNPROMISED: Duration = Duration::from_secs(3);

@@ -8,8 +8,7 @@ use std::{env, fs, thread};
 
 use serde::{Deserialize, Serialize};
 
-use crate::launch::lookup::find_program;
-use crate::model::{ProcessPlan, SpawnStyle};
+use crate::model::ProcessPlan;
 
 const ENGINES: [&str; 3] = ["docker", "podman", "nerdctl"];
 /// Podman gives a container ten seconds to stop.
@@ -44,7 +43,7 @@ impl Container {
             return None;
         }
         let (options, after_run) = split_at_run(&plan.args[first..])?;
-        let engine = find_program(engine, &plan.env, &plan.cwd, SpawnStyle::Resolving).ok()?;
+        let engine = plan.find(engine)?;
         let id_file = match own_id_file(&plan.args[first + after_run..]).map(|file| plan.cwd.join(file)) {
             // It names a container that somebody else started.
             Some(file) if file.exists() => return None,

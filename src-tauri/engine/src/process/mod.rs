@@ -19,21 +19,20 @@ use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncRead, AsyncWrite};
 
-pub use self::running::{application_is_running, copy_is_running};
+pub(crate) use self::running::{application_is_running, copy_is_running};
 pub(crate) use self::tool::{Tool, ToolFailure};
 #[cfg(unix)]
 use self::unix as system;
 #[cfg(windows)]
 use self::windows as system;
-use crate::launch::lookup::Unstartable;
-use crate::model::{Aftermath, Exit, ProcessPlan};
+use crate::model::{Aftermath, Exit, ProcessPlan, Unstartable};
 
 /// How long helpers get to follow a server that has ended, before they count as left behind.
 const SETTLING: Duration = Duration::from_millis(700);
 /// The same, for those that are still at work: a busy machine slows an exit down.
 const SETTLING_AT_MOST: Duration = Duration::from_secs(3);
 
-pub struct Pipes {
+pub(crate) struct Pipes {
     pub stdin: Box<dyn AsyncWrite + Send + Unpin>,
     pub stdout: Box<dyn AsyncRead + Send + Unpin>,
     /// Non-blocking, and with its descriptor, so that what is already in it can be read without waiting.
@@ -44,7 +43,7 @@ pub struct Pipes {
 }
 
 /// A started program and all that it starts. Dropping it ends them at once.
-pub struct Tree {
+pub(crate) struct Tree {
     /// When the program itself was launched.
     pub started: Instant,
     held: system::Held,
@@ -64,7 +63,7 @@ pub fn become_guardian_if_asked() {
     }
 }
 
-pub async fn spawn(plan: &ProcessPlan) -> Result<(Tree, Pipes), Unstartable> {
+pub(crate) async fn spawn(plan: &ProcessPlan) -> Result<(Tree, Pipes), Unstartable> {
     if !plan.cwd.is_dir() {
         return Err(Unstartable::MissingFolder(plan.cwd.clone()));
     }

@@ -5,7 +5,6 @@ use std::iter::successors;
 
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
-use crate::launch::lookup::find_program;
 use crate::model::ProcessPlan;
 use crate::names::program_name;
 
@@ -134,7 +133,7 @@ fn script_of(plan: &ProcessPlan) -> Option<String> {
     let file = match plan.args.as_slice() {
         [flag, line, ..] if is_shell && flag.starts_with('-') && flag.ends_with('c') => return Some(line.clone()),
         [script, ..] if is_shell => plan.cwd.join(script),
-        _ => find_program(&plan.command, &plan.env, &plan.cwd, plan.style).ok()?,
+        _ => plan.program().ok()?,
     };
     fs::metadata(&file).ok().filter(|metadata| metadata.is_file() && metadata.len() < 64 * 1024)?;
     fs::read_to_string(file).ok().filter(|text| is_shell || text.starts_with("#!"))

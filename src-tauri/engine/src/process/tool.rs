@@ -7,14 +7,17 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 
 use super::{Pipes, spawn};
 use crate::model::{Origin, ProcessPlan, SpawnStyle};
+use crate::text::decode_lines;
 
 const MOST_OUTPUT: u64 = 16 << 20;
 
-/// The text is the tool's own, and may hold a secret.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ToolFailure {
+    /// Its stderr, which may hold a secret. Its stdout is never part of a failure.
     #[error("{0}")]
     Said(String),
+    #[error("exit {0}")]
+    Silent(i32),
     #[error("it cannot be started")]
     Unstartable,
     #[error("it did not finish in time")]
@@ -22,7 +25,7 @@ pub(crate) enum ToolFailure {
 }
 
 #[derive(Clone)]
-pub(crate) struct Tool(ProcessPlan);
+pub(crate) struct Tool(pub ProcessPlan);
 
 impl Tool {
     pub fn new(program: &Path, launch: &ProcessPlan) -> Self {
@@ -36,26 +39,33 @@ impl Tool {
         Self(plan)
     }
 
-    /// What it printed, if it succeeded.
+    /// What it printed, if it succeeded. `args` follow any that it has.
     pub async fn run(
         &self,
         args: impl IntoIterator<Item = String>,
         input: &str,
         patience: Duration,
     ) -> Result<String, ToolFailure> {
-        let plan = ProcessPlan { args: args.into_iter().collect(), ..self.0.clone() };
+        let mut plan = self.0.clone();
+        plan.args.extend(args);
         let (mut tree, Pipes { mut stdin, stdout, stderr }) =
             spawn(&plan).await.map_err(|_| ToolFailure::Unstartable)?;
         let feed = async move { stdin.write_all(input.as_bytes()).await };
         let finished = async { tokio::join!(feed, text_of(stdout), text_of(stderr), tree.exited()) };
-        let (_, output, errors, exit) =
-            tokio::time::timeout(patience, finished).await.map_err(|_| ToolFailure::Timeout)?;
-        if exit.code == Some(0) { Ok(output) } else { Err(ToolFailure::Said(errors)) }
+        let finished = tokio::time::timeout(patience, finished).await;
+        tree.end(Duration::ZERO).await;
+        let (_, output, errors, exit) = finished.map_err(|_| ToolFailure::Timeout)?;
+        match exit.code {
+            Some(0) => Ok(output),
+            code if errors.trim().is_empty() => Err(ToolFailure::Silent(code.unwrap_or(-1))),
+            _ => Err(ToolFailure::Said(errors)),
+        }
     }
 }
 
 async fn text_of(pipe: impl AsyncRead + Unpin) -> String {
     let mut bytes = Vec::new();
+    // What was read before an error is all that there is to judge.
     let _ = pipe.take(MOST_OUTPUT).read_to_end(&mut bytes).await;
-    String::from_utf8_lossy(&bytes).into_owned()
+    decode_lines(&bytes)
 }

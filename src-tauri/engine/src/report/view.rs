@@ -254,7 +254,7 @@ fn remarks(engine: &Engine, survey: &Survey, status: &Status, language: Language
     if status.attention() != Attention::Broken {
         return Vec::new();
     }
-    let (server, layers) = (&status.server, status.layers());
+    let server = &status.server;
     let client = server.plan.client.title();
     let same_server = |other: &Server| other.name() == server.name() || other.target().eq(server.target());
     let twins = survey.servers.iter().filter(|other| other.plan.client != server.plan.client && same_server(other));
@@ -264,8 +264,7 @@ fn remarks(engine: &Engine, survey: &Survey, status: &Status, language: Language
     let mut others: Vec<_> = working.map(|twin| twin.server.plan.client.title()).collect();
     others.dedup();
 
-    let looks_connected = layers.tools.state.works() && layers.launch.state.works();
-    let connected = looks_connected.then(|| language.format("remark-connected", &[("client", &client)]));
+    let connected = status.looks_connected().then(|| language.format("remark-connected", &[("client", &client)]));
     let elsewhere = (!others.is_empty())
         .then(|| language.format("remark-works-elsewhere", &[("client", &client), ("others", &others.join(", "))]));
     connected.into_iter().chain(elsewhere).collect()

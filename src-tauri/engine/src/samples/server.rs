@@ -8,7 +8,8 @@ use std::{env, thread};
 use serde_json::{Value, json};
 
 use super::{SLOW_LIMIT_SECONDS, Sample};
-use crate::model::LEGACY_REVISIONS;
+use crate::model::RpcError;
+use crate::serving::{failure, introduction, success, tool_result};
 
 const INNER_PROGRAM: &str = "sample-pdf2text";
 const DATABASE_VARIABLE: &str = "SAMPLE_ORDERS_DATABASE";
@@ -25,8 +26,8 @@ pub(super) fn serve(sample: Sample) -> io::Result<()> {
         let request: Value = serde_json::from_str(&line?).unwrap_or_default();
         let (Some(id), Some(method)) = (request.get("id"), request["method"].as_str()) else { continue };
         let reply = match result(sample, method, &request["params"]) {
-            Some(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
-            None => json!({ "jsonrpc": "2.0", "id": id, "error": { "code": -32601, "message": "Method not found" } }),
+            Some(result) => success(id, result),
+            None => failure(id, RpcError::METHOD_NOT_FOUND, "Method not found"),
         };
         writeln!(io::stdout(), "{reply}")?;
     }
@@ -35,19 +36,10 @@ pub(super) fn serve(sample: Sample) -> io::Result<()> {
 
 fn result(sample: Sample, method: &str, params: &Value) -> Option<Value> {
     Some(match method {
-        "initialize" => {
-            let asked = LEGACY_REVISIONS.iter().find(|revision| params["protocolVersion"] == **revision);
-            let info = json!({ "name": <&str>::from(sample), "version": env!("CARGO_PKG_VERSION") });
-            let revision = asked.or(LEGACY_REVISIONS.last());
-            json!({ "protocolVersion": revision, "capabilities": { "tools": {} }, "serverInfo": info })
-        }
+        "initialize" => introduction(sample.into(), params),
         "ping" => json!({}),
         "tools/list" => json!({ "tools": [tool(sample)] }),
-        "tools/call" => {
-            let answer = answer(sample);
-            let (Ok(text) | Err(text)) = &answer;
-            json!({ "content": [{ "type": "text", "text": text }], "isError": answer.is_err() })
-        }
+        "tools/call" => answer(sample).map_or_else(|text| tool_result([text], true), |text| tool_result([text], false)),
         _ => return None,
     })
 }

@@ -6,10 +6,9 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
 use super::Wrapped;
-use crate::launch::lookup::Unstartable;
-use crate::model::{Exit, ProcessPlan};
-use crate::probe::text::decode_line;
+use crate::model::{Exit, ProcessPlan, Unstartable};
 use crate::process::{self, Pipes};
+use crate::text::decode_lines;
 
 pub(super) struct Outcome {
     pub stdout: String,
@@ -46,7 +45,7 @@ pub(super) async fn run(plan: &ProcessPlan, input: &str, limits: &Wrapped) -> Re
         Ok(Err(ending)) => ending,
         Err(_) => Ending::TooSlow,
     };
-    Ok(Outcome { stdout: decode(&out), stderr: decode(&err), ending })
+    Ok(Outcome { stdout: decode_lines(&out), stderr: decode_lines(&err), ending })
 }
 
 async fn collect(mut stream: impl AsyncRead + Unpin, bytes: &mut Vec<u8>, limit: usize) -> Result<(), Ending> {
@@ -57,9 +56,4 @@ async fn collect(mut stream: impl AsyncRead + Unpin, bytes: &mut Vec<u8>, limit:
         }
     }
     Ok(())
-}
-
-/// Line by line, since a Windows program may mix its own UTF-8 with the system's messages in a code page.
-fn decode(bytes: &[u8]) -> String {
-    bytes.split_inclusive(|byte| *byte == b'\n').map(decode_line).collect()
 }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{Wrapped, shim};
-use crate::launch::lookup::{Unstartable, find_program, is_batch_file};
+use crate::launch::lookup::{find_program, is_batch_file};
 use crate::machine::Os;
-use crate::model::{Origin, ProcessPlan, SpawnStyle};
+use crate::model::{Origin, ProcessPlan, SpawnStyle, Unstartable};
 use crate::names::program_name;
 
 /// No quoting protects these once a batch file has expanded its arguments again.

@@ -13,17 +13,13 @@ use tokio::time::{Instant, sleep_until};
 use super::Wrapped;
 use super::tools::Tools;
 use crate::i18n::Language;
-use crate::model::LEGACY_REVISIONS;
+use crate::model::RpcError;
+use crate::serving::{failure, introduction, success};
 
 /// A recipe knows the server by this.
 const NAME: &str = "trilight-wrap";
 /// How long calls may go on once the client has closed stdin. Enough for `echo REQUEST | trilight wrap`.
 const LAST_CALLS: Duration = Duration::from_secs(1);
-
-const PARSE_ERROR: i32 = -32700;
-const INVALID_REQUEST: i32 = -32600;
-const METHOD_NOT_FOUND: i32 = -32601;
-const INVALID_PARAMS: i32 = -32602;
 
 struct Server {
     tools: Arc<Tools>,
@@ -75,8 +71,8 @@ impl Server {
         }
         let message = match serde_json::from_slice(line) {
             Ok(message @ Value::Object(_)) => message,
-            Ok(_) => return Some(failure(&Value::Null, INVALID_REQUEST, "A request is one JSON object")),
-            Err(error) => return Some(failure(&Value::Null, PARSE_ERROR, &error.to_string())),
+            Ok(_) => return Some(failure(&Value::Null, RpcError::INVALID_REQUEST, "A request is one JSON object")),
+            Err(error) => return Some(failure(&Value::Null, RpcError::PARSE_ERROR, &error.to_string())),
         };
         let params = &message["params"];
         let Some(id) = message.get("id") else {
@@ -86,39 +82,22 @@ impl Server {
             return None;
         };
         match message["method"].as_str() {
-            Some("initialize") => Some(success(id, introduction(params))),
+            Some("initialize") => Some(success(id, introduction(NAME, params))),
             Some("ping") => Some(success(id, json!({}))),
             Some("tools/list") => Some(success(id, json!({ "tools": self.tools.list() }))),
             Some("tools/call") => self.start_call(id, params),
-            Some(_) => Some(failure(id, METHOD_NOT_FOUND, "Method not found")),
-            None => Some(failure(id, INVALID_REQUEST, "A request names a method")),
+            Some(_) => Some(failure(id, RpcError::METHOD_NOT_FOUND, "Method not found")),
+            None => Some(failure(id, RpcError::INVALID_REQUEST, "A request names a method")),
         }
     }
 
     fn start_call(&mut self, id: &Value, params: &Value) -> Option<Value> {
         let Some(tool) = params["name"].as_str().and_then(|name| name.parse().ok()) else {
-            return Some(failure(id, INVALID_PARAMS, &format!("Unknown tool: {}", params["name"])));
+            return Some(failure(id, RpcError::INVALID_PARAMS, &format!("Unknown tool: {}", params["name"])));
         };
         let (tools, reply_to, arguments) = (Arc::clone(&self.tools), id.clone(), params["arguments"].clone());
         let call = self.calls.spawn(async move { success(&reply_to, tools.call(tool, arguments).await) });
         self.running.insert(id.to_string(), call);
         None
     }
-}
-
-fn introduction(params: &Value) -> Value {
-    let asked = LEGACY_REVISIONS.iter().find(|revision| params["protocolVersion"] == **revision);
-    json!({
-        "protocolVersion": asked.or(LEGACY_REVISIONS.last()),
-        "capabilities": { "tools": {} },
-        "serverInfo": { "name": NAME, "version": env!("CARGO_PKG_VERSION") },
-    })
-}
-
-fn success(id: &Value, result: Value) -> Value {
-    json!({ "jsonrpc": "2.0", "id": id, "result": result })
-}
-
-fn failure(id: &Value, code: i32, message: &str) -> Value {
-    json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
 }

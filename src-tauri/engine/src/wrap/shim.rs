@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
-use crate::launch::lookup::{Unstartable, find_program};
-use crate::model::{Environment, Origin, ProcessPlan, SpawnStyle};
+use crate::launch::lookup::find_program;
+use crate::model::{Environment, Origin, ProcessPlan, SpawnStyle, Unstartable};
 
 const BOILERPLATE: [&str; 7] =
     ["echo off", "goto start", "exit /b", "setlocal", "endlocal", "call :find_dp0", ") else ("];

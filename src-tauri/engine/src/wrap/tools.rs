@@ -9,8 +9,8 @@ use super::Wrapped;
 use super::execution::{self, Ending, Outcome};
 use super::invocation::{self, Refusal};
 use crate::i18n::Language;
-use crate::launch::lookup::Unstartable;
-use crate::model::Exit;
+use crate::model::{Exit, Unstartable};
+use crate::serving::tool_result;
 
 /// Further calls wait their turn.
 const CALLS_AT_ONCE: usize = 8;
@@ -71,7 +71,7 @@ impl Tools {
         let (fixed, given) = match (tool, serde_json::from_value::<Option<RunArguments>>(arguments)) {
             (Tool::Version, _) => (invocation::version_args(wrapped), RunArguments::default()),
             (Tool::Run, Ok(given)) => (wrapped.args.clone(), given.unwrap_or_default()),
-            (Tool::Run, Err(error)) => return result([self.say("wrap-bad-arguments", error)], true),
+            (Tool::Run, Err(error)) => return tool_result([self.say("wrap-bad-arguments", error)], true),
         };
         let _turn = self.turns.acquire().await;
         let run = async {
@@ -80,7 +80,7 @@ impl Tools {
         };
         match run.await {
             Ok(outcome) => self.report(tool, outcome),
-            Err(refusal) => result([self.explain(refusal)], true),
+            Err(refusal) => tool_result([self.explain(refusal)], true),
         }
     }
 
@@ -96,14 +96,16 @@ impl Tools {
             Ending::TooMuchOutput => self.say("wrap-too-much-output", self.wrapped.output_limit),
         };
         let stderr = if stderr.is_empty() { stderr } else { format!("[stderr]\n{stderr}") };
-        result([stdout, stderr, remark], !succeeded)
+        tool_result([stdout, stderr, remark], !succeeded)
     }
 
     /// A failure to start ends with Node.js's words for it, which people search for and tools recognise.
     fn explain(&self, refusal: Refusal) -> String {
         let (sentence, program, errno) = match refusal {
             Refusal::UnsafeForCmd { position } => return self.say("wrap-unsafe-argument", position),
-            Refusal::Unstartable(Unstartable::Refused(reason)) => return self.say("wrap-refused", reason),
+            Refusal::Unstartable(Unstartable::Refused(reason) | Unstartable::OwnFault(reason)) => {
+                return self.say("wrap-refused", reason);
+            }
             Refusal::Unstartable(Unstartable::MissingFolder(folder)) => {
                 return self.say("wrap-no-folder", folder.display());
             }
@@ -122,9 +124,4 @@ impl Tools {
     fn say(&self, id: &str, detail: impl ToString) -> String {
         self.language.format(id, &[("program", &self.wrapped.program), ("detail", &detail)])
     }
-}
-
-fn result(texts: impl IntoIterator<Item = String>, is_error: bool) -> Value {
-    let blocks = texts.into_iter().filter(|text| !text.is_empty()).map(|text| json!({ "type": "text", "text": text }));
-    json!({ "content": blocks.collect::<Vec<_>>(), "isError": is_error })
 }

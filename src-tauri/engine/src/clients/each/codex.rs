@@ -8,7 +8,7 @@ use crate::clients::folders::real;
 use crate::clients::rules::*;
 use crate::clients::survey::{Entry, Layer, Survey, text_map};
 use crate::machine::{Machine, Os};
-use crate::model::{Environment, Format, Opening, Origin, RemotePlan, Scope};
+use crate::model::{Environment, Format, Opening, Origin, RemotePlan, Scope, Tolerance};
 use crate::names::is_among;
 
 pub(super) static CLIENT: Client = Client {
@@ -53,6 +53,7 @@ pub(super) static CLIENT: Client = Client {
         ],
         opening: Opening { revision: "2025-06-18", ..Launch::VERIFIED_OPENING },
         assumptions: &[],
+        tolerance: |_| Tolerance { skips_bom: true, ..Tolerance::default() },
         ..Launch::USUAL
     },
     ..Client::USUAL

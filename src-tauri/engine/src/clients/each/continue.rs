@@ -49,6 +49,7 @@ pub(super) static CLIENT: Client = Client {
         limit_is_assumed: false,
         limit_settings: &[LimitSetting::in_entry("connectionTimeout", Unit::Milliseconds)],
         assumptions: &["assumed-folder"],
+        longer_path: LongerPath::Impossible,
         ..Launch::USUAL
     },
     ..Client::USUAL

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::clients::rules::*;
 use crate::clients::survey::{Entry, Layer, Survey, strings};
 use crate::machine::{Machine, Os};
-use crate::model::{Environment, Format, Origin, Transport};
+use crate::model::{Environment, Format, Origin, Tolerance, Transport};
 use crate::names::is_among_in_any_case;
 
 pub(super) static CLIENT: Client = Client {
@@ -35,6 +35,8 @@ pub(super) static CLIENT: Client = Client {
         falls_back_to_sse: |_| false,
         limit_ms: Some(300_000),
         limit_settings: &[LimitSetting::in_entry("timeout", Unit::Seconds)],
+        tolerance: |_| Tolerance { skips_bom: true, ..Tolerance::default() },
+        longer_path: LongerPath::Impossible,
         ..Launch::USUAL
     },
     ..Client::USUAL

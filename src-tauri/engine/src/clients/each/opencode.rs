@@ -47,6 +47,7 @@ pub(super) static CLIENT: Client = Client {
         opening: Launch::VERIFIED_OPENING,
         tolerance: |_| Launch::drops(InvalidToolRule::DropsList),
         assumptions: &[],
+        longer_path: LongerPath::After("{env:PATH}"),
         ..Launch::USUAL
     },
     ..Client::USUAL

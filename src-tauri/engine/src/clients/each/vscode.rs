@@ -33,10 +33,15 @@ pub(super) static CLIENT: Client = Client {
     }),
     launch: Launch {
         configure,
+        longer_path: LongerPath::Appended,
         limit_ms: None,
         limit_is_assumed: false,
         opening: Launch::VERIFIED_OPENING,
-        tolerance: |_| Tolerance { most_tools: Some(128), ..Launch::drops(InvalidToolRule::DropsTool) },
+        tolerance: |_| Tolerance {
+            most_tools: Some(128),
+            needs_items: true,
+            ..Launch::drops(InvalidToolRule::DropsTool)
+        },
         assumptions: &[],
         ..Launch::USUAL
     },

@@ -1,8 +1,8 @@
 //! How a client starts a server.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::machine::Os;
+use crate::machine::{Machine, Os};
 use crate::model::{Environment, InvalidToolRule, Opening, Registration, RemotePlan, SpawnStyle, Tolerance};
 use crate::names::is_among;
 
@@ -15,6 +15,7 @@ pub(crate) struct Launch {
     pub configure: fn(name: &str, value: String, inherited: &Environment) -> Option<String>,
     /// Adds what the client's own keys say to a remote entry. Gives the variables that it needed and lacked.
     pub connect: fn(&mut RemotePlan, &Start<'_>) -> Vec<String>,
+    pub longer_path: LongerPath,
     pub folder: UsualFolder,
     pub style: SpawnStyle,
     /// It takes a whole command line in `command` apart.
@@ -43,6 +44,7 @@ impl Launch {
         prepare: |_, _| {},
         configure: |_, value, _| Some(value),
         connect: |_, _| Vec::new(),
+        longer_path: LongerPath::SpelledOut,
         folder: UsualFolder::Home,
         style: SpawnStyle::Resolving,
         splits_command: false,
@@ -93,6 +95,18 @@ pub(crate) enum Inherits {
     Only(fn(Os, name: &str, value: &str) -> bool),
 }
 
+/// How an entry adds a folder to the PATH that its server gets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LongerPath {
+    SpelledOut,
+    /// This reference stands for the inherited PATH.
+    After(&'static str),
+    /// The client appends an entry's PATH to its own.
+    Appended,
+    /// The client overwrites or forbids an entry's PATH.
+    Impossible,
+}
+
 /// Where a server that belongs to no project runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum UsualFolder {
@@ -103,7 +117,7 @@ pub(crate) enum UsualFolder {
     Desktop,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct LimitSetting {
     pub key: &'static str,
     pub unit: Unit,
@@ -130,12 +144,12 @@ impl Unit {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Place {
     /// A key of the server's entry.
     Entry,
-    /// A variable in the client's own environment, which the `env` block of Claude Code's `settings.json` can set.
-    Variable,
+    /// A variable in the client's own environment, which the `env` block of this JSON file can set.
+    Variable(fn(&Machine) -> PathBuf),
 }
 
 /// The variables that the TypeScript SDK passes on when its caller names none.

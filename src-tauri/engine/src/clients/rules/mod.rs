@@ -11,7 +11,7 @@ use crate::machine::Machine;
 use crate::model::Registration;
 pub use dialect::Shape;
 pub(crate) use dialect::{Accepts, Dialect, Kind, Stance, Switch, Typing, Voids};
-pub(crate) use launch::{Habitat, Inherits, Launch, Start, UsualFolder, is_sdk_variable};
+pub(crate) use launch::{Habitat, Inherits, Launch, LongerPath, Start, UsualFolder, is_sdk_variable};
 pub use launch::{LimitSetting, Place, Unit};
 
 pub(crate) struct Client {

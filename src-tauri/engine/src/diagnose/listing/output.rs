@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::SHOWN_BYTES;
 use super::schema::local_target;
 use crate::model::{Code, Layer, Listing, RawFinding};
-use crate::probe::clip;
+use crate::text::clip;
 
 /// A few references that each name the next twice can stand for billions of checks.
 const EXPANDED_VALUES: usize = 100_000;

@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::SHOWN_BYTES;
-use crate::probe::clip_json;
+use crate::text::clip_json;
 
 const TYPES: [&str; 7] = ["object", "array", "string", "number", "integer", "boolean", "null"];
 

@@ -1,7 +1,6 @@
 //! The finding for each way in which an HTTP request fails.
 
-use crate::model::{Code, Layer, RawFinding};
-use crate::probe::{HttpFault, ObstacleKind, Refusal, SignInObstacle, TlsFault};
+use crate::model::{Code, HttpFault, Layer, ObstacleKind, RawFinding, Refusal, SignInObstacle, TlsFault};
 
 pub(super) fn explain(layer: Layer, fault: &HttpFault) -> RawFinding {
     let error = |code, variant: &str| RawFinding::error(code).variant(variant);

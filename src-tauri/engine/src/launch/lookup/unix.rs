@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::Unstartable;
-use crate::model::Environment;
+use crate::model::{Environment, Unstartable};
 
 /// Searched when there is no PATH at all.
 const DEFAULT_PATH: &str = "/usr/bin:/bin";
@@ -59,11 +58,22 @@ fn head(file: &Path) -> Vec<u8> {
     head
 }
 
-/// As the kernel reads it: a carriage return is part of the name.
-fn interpreter(script: &Path) -> Option<String> {
+/// The words of a script's `#!` line, as the kernel reads them: a carriage return is part of the last.
+fn first_line(script: &Path) -> Vec<String> {
     let head = head(script);
-    let line = head.strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?;
-    String::from_utf8_lossy(line).split([' ', '\t']).find(|word| !word.is_empty()).map(str::to_owned)
+    let line = head.strip_prefix(b"#!").and_then(|rest| rest.split(|byte| *byte == b'\n').next()).unwrap_or_default();
+    String::from_utf8_lossy(line).split([' ', '\t']).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+fn interpreter(script: &Path) -> Option<String> {
+    first_line(script).into_iter().next()
+}
+
+/// The `NAME` of a script that starts with `#!/usr/bin/env NAME`.
+pub(crate) fn interpreter_on_path(script: &Path) -> Option<String> {
+    let mut words = first_line(script).into_iter();
+    words.next().filter(|program| program.ends_with("/env"))?;
+    Some(words.find(|word| !word.starts_with('-') && !word.contains('='))?.trim_end().to_owned())
 }
 
 #[cfg(unix)]
@@ -78,6 +88,9 @@ pub(crate) fn explain_refusal(program: &Path, error: &std::io::Error) -> Unstart
         (Some(libc::ENOENT), Some(interpreter)) => Unstartable::BadInterpreter { script: program.into(), interpreter },
         // The file is there, so what is missing is its loader: it was built for another system.
         (Some(libc::ENOENT | libc::ENOEXEC | libc::EACCES), _) => Unstartable::NotExecutable(program.into()),
+        (Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE), _) => {
+            Unstartable::OwnFault(error.to_string())
+        }
         _ => Unstartable::Refused(error.to_string()),
     }
 }

@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Unstartable;
-use crate::model::{Environment, SpawnStyle};
+use crate::model::{Environment, SpawnStyle, Unstartable};
 
 const PROGRAMS: [&str; 2] = [".com", ".exe"];
 const BATCH_FILES: [&str; 2] = [".bat", ".cmd"];

@@ -5,11 +5,11 @@ use std::time::Duration;
 use reqwest::Response;
 use reqwest::header::{CONTENT_TYPE, WWW_AUTHENTICATE};
 
-use super::fault::{HttpFault, Refusal, root_cause};
+use super::fault::root_cause;
 use super::net::Net;
-use crate::model::{Bound, Breakdown};
-use crate::probe::message::{self, METHOD_NOT_FOUND, Message, Reply};
-use crate::probe::text::{clip, decode_line};
+use crate::model::{Bound, Breakdown, HttpFault, Refusal, RpcError};
+use crate::probe::message::{self, Message, Reply};
+use crate::text::{clip, decode_line};
 
 pub(super) const JSON: &str = "application/json";
 pub(super) const EVENTS: &str = "text/event-stream";
@@ -48,7 +48,7 @@ pub(super) async fn refusal(net: &Net, response: Response, id: Option<u64>, had_
             // The protocol's own errors come with these statuses. With the others, the status is the news.
             let is_protocols = match status.as_u16() {
                 400 => id.is_some() && (answered == id || error.data.is_some()),
-                404 => id.is_some() && answered == id && error.code == METHOD_NOT_FOUND,
+                404 => id.is_some() && answered == id && error.code == RpcError::METHOD_NOT_FOUND,
                 500 => had_session && id.is_some() && answered == id,
                 _ => false,
             };

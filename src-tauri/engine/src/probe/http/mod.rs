@@ -20,14 +20,13 @@ use std::time::{Duration, Instant};
 use tokio::time::timeout;
 use url::Url;
 
-pub use self::fault::{HttpFault, ObstacleKind, Refusal, SignInObstacle, TlsFault};
 use self::net::{Net, header_map};
 use self::sse::Sse;
 use self::streamable::Streamable;
 use super::record::Recorder;
 use super::session::Session;
 use super::{Opened, Request, opening};
-use crate::model::{Breakdown, RemotePlan, Stage, Transport};
+use crate::model::{Breakdown, HttpFault, RemotePlan, Stage, Transport};
 
 /// Over HTTP a slow answer says nothing about the era, so `initialize` follows only after a long silence.
 const DISCOVERY_SILENCE: Duration = Duration::from_secs(5);

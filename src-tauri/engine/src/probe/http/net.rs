@@ -11,10 +11,10 @@ use reqwest::{Client, Method, Proxy, Response, redirect};
 use tower::util::MapResponseLayer;
 use url::{Origin, Url};
 
-use super::fault::{HttpFault, TlsFault, root_cause};
+use super::fault::root_cause;
 use super::reach::{Resolver, Zone};
 use super::{body, proxy, tls};
-use crate::model::{Channel, Environment, Stage};
+use crate::model::{Channel, Environment, HttpFault, Stage, TlsFault};
 use crate::probe::record::Recorder;
 use crate::redact::is_secret_name;
 

@@ -6,11 +6,11 @@ use serde_json::Value;
 use url::Url;
 
 use super::body;
-use super::fault::{HttpFault, ObstacleKind, SignInObstacle};
 use super::net::{Net, shown};
 use super::reach::Zone;
+use crate::model::{HttpFault, ObstacleKind, SignInObstacle};
 use crate::probe::record::LINE_BYTES;
-use crate::probe::text::{clip, clip_json};
+use crate::text::{clip, clip_json};
 
 const DOCUMENT_BYTES: usize = 256 * 1024;
 const DOCUMENT_WAIT: Duration = Duration::from_secs(5);

@@ -10,10 +10,9 @@ use tokio::task::JoinSet;
 use url::Url;
 
 use super::body::{self, EVENTS, JSON};
-use super::fault::HttpFault;
 use super::net::{Net, header_map};
 use super::stream::{Item, Stream};
-use crate::model::{Aftermath, Breakdown};
+use crate::model::{Aftermath, Breakdown, HttpFault};
 use crate::probe::message::Message;
 use crate::probe::transport::{Outgoing, Transport};
 

@@ -6,8 +6,7 @@ use reqwest::Response;
 
 use super::body::dropped;
 use super::events::EventReader;
-use super::fault::HttpFault;
-use crate::model::Breakdown;
+use crate::model::{Breakdown, HttpFault};
 use crate::probe::limits::{MESSAGE_BYTES, NoiseMeter};
 use crate::probe::message::{self, Message, Unreadable};
 

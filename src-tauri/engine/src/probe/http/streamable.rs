@@ -13,10 +13,9 @@ use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::timeout;
 
 use super::body::{self, EVENTS, JSON};
-use super::fault::HttpFault;
 use super::net::{Net, header_map};
 use super::stream::{Item, Stream};
-use crate::model::{Aftermath, Breakdown, MODERN_REVISION, Transport as Kind};
+use crate::model::{Aftermath, Breakdown, HttpFault, MODERN_REVISION, Transport as Kind};
 use crate::probe::limits::MESSAGE_BYTES;
 use crate::probe::message::{self, Message};
 use crate::probe::transport::{Outgoing, Transport};

@@ -24,8 +24,8 @@ pub(super) use self::nursery::serve_as_guardian;
 use self::wire::{Launch, Report};
 use super::container::Container;
 use super::{Pipes, Tree, helper};
-use crate::launch::lookup::{Unstartable, explain_refusal, find_program};
-use crate::model::{Exit, ProcessPlan, SpawnStyle};
+use crate::launch::lookup::explain_refusal;
+use crate::model::{Exit, ProcessPlan, SpawnStyle, Unstartable};
 
 /// More than all of a guardian's own waits together.
 const ENDING_AT_MOST: Duration = Duration::from_secs(40);
@@ -51,12 +51,11 @@ pub(super) async fn spawn(plan: &ProcessPlan) -> Result<(Tree, Pipes), Unstartab
     let launch = prepare(plan)?;
     let order = wire::line(&launch);
     let asked = Instant::now();
-    let (held, pipes, report) = launch_under_guardian(&order)
-        .await
-        .map_err(|error| Unstartable::Refused(format!("Trilight's guardian process did not start: {error}")))?;
+    let (held, pipes, report) =
+        launch_under_guardian(&order).await.map_err(|error| Unstartable::OwnFault(error.to_string()))?;
     match report {
         Report::Started { guardian, at } => {
-            let guardian = Pid::from_raw(guardian).ok_or(Unstartable::NotFound)?;
+            let guardian = Pid::from_raw(guardian).ok_or_else(|| Unstartable::OwnFault("no process id".to_owned()))?;
             // The report may have waited for a busy Trilight, and the server was running meanwhile.
             let started = Instant::now().checked_sub(at.elapsed().unwrap_or_default()).unwrap_or(asked).max(asked);
             Ok((Tree { started, held, gauge: Arc::new(Gauge::of(guardian)) }, pipes))
@@ -65,13 +64,13 @@ pub(super) async fn spawn(plan: &ProcessPlan) -> Result<(Tree, Pipes), Unstartab
             Err(explain_refusal(Path::new(&launch.program), &io::Error::from_raw_os_error(errno)))
         }
         Report::Refused { reason, .. } => Err(Unstartable::Refused(reason)),
-        Report::Exited { .. } | Report::Ended { .. } => Err(Unstartable::Refused("no report of a start".to_owned())),
+        Report::Exited { .. } | Report::Ended { .. } => Err(Unstartable::OwnFault("no report of a start".to_owned())),
     }
 }
 
 fn prepare(plan: &ProcessPlan) -> Result<Launch, Unstartable> {
     let (mut args, container) = Container::track(plan);
-    let find = |style| find_program(&plan.command, &plan.env, &plan.cwd, style);
+    let find = |style| plan.look_up(&plan.command, style);
     let (program, name) = match find(SpawnStyle::Direct) {
         // Anything but a program's name is the shell's to read. The arguments stay text.
         Err(Unstartable::NotFound) if plan.style == SpawnStyle::Shell => {

@@ -16,7 +16,8 @@ use tokio::net::windows::named_pipe::{NamedPipeServer, ServerOptions};
 use tokio::process::Child;
 use tokio::time::{sleep, timeout};
 use windows_sys::Win32::Foundation::{
-    ERROR_BAD_EXE_FORMAT, ERROR_EXE_MACHINE_TYPE_MISMATCH, HANDLE_FLAG_INHERIT, SetHandleInformation,
+    ERROR_BAD_EXE_FORMAT, ERROR_COMMITMENT_LIMIT, ERROR_EXE_MACHINE_TYPE_MISMATCH, ERROR_NO_SYSTEM_RESOURCES,
+    ERROR_NOT_ENOUGH_MEMORY, ERROR_TOO_MANY_OPEN_FILES, HANDLE_FLAG_INHERIT, SetHandleInformation,
 };
 use windows_sys::Win32::System::Threading::{CREATE_NO_WINDOW, CREATE_SUSPENDED};
 
@@ -24,8 +25,7 @@ pub(super) use self::job::Job as Gauge;
 use self::job::Job;
 use super::container::Container;
 use super::{Pipes, SETTLING, SETTLING_AT_MOST, Tree, helper};
-use crate::launch::lookup::{Unstartable, find_program};
-use crate::model::{Exit, ProcessPlan, SpawnStyle};
+use crate::model::{Exit, ProcessPlan, SpawnStyle, Unstartable};
 
 const STEP: Duration = Duration::from_millis(10);
 
@@ -53,11 +53,17 @@ pub(super) fn serve_as_guardian() -> ! {
 }
 
 pub(super) async fn spawn(plan: &ProcessPlan) -> Result<(Tree, Pipes), Unstartable> {
-    let program = find_program(&plan.command, &plan.env, &plan.cwd, plan.style)?;
+    let program = plan.program()?;
     let (args, container) = Container::track(plan);
     start(command(plan, &program, &args), container).await.map_err(|error| {
         match error.raw_os_error().map(i32::cast_unsigned) {
             Some(ERROR_BAD_EXE_FORMAT | ERROR_EXE_MACHINE_TYPE_MISMATCH) => Unstartable::NotExecutable(program),
+            Some(
+                ERROR_TOO_MANY_OPEN_FILES
+                | ERROR_NOT_ENOUGH_MEMORY
+                | ERROR_NO_SYSTEM_RESOURCES
+                | ERROR_COMMITMENT_LIMIT,
+            ) => Unstartable::OwnFault(error.to_string()),
             _ => Unstartable::Refused(error.to_string()),
         }
     })

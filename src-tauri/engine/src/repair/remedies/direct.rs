@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use super::entry::Entry;
 use super::paths::lasting;
 use crate::engine::Server;
-use crate::launch::lookup::find_program;
 use crate::launch::package::{PackageLaunch, Runner, unwrapped};
 use crate::machine::Machine;
-use crate::model::{ProcessPlan, SpawnStyle};
+use crate::model::ProcessPlan;
 use crate::names::{is_among, program_stem};
 use crate::repair::edit::Edit;
 use crate::repair::install::{Installation, Installer, Order};
@@ -51,7 +50,7 @@ pub(super) fn launch(entry: &Entry<'_>) -> Option<Step> {
     let spec = launch.option(&["--from"]).or(words.iter().rev().nth(launch.args.len()).map(String::as_str))?;
     let extras =
         spec.find('[').zip(spec.find(']')).and_then(|(open, close)| spec.get(open..=close)).unwrap_or_default();
-    let sibling = |name| sibling(process, &words[0], name, entry.machine);
+    let sibling = |name| process.find_beside(&words[0], name).map(|file| lasting(&file, entry.machine).unwrap_or(file));
     let runtime = match installer {
         Installer::Npm => Some(node_command(process, sibling("node")?, entry.machine)?),
         Installer::Uv => None,
@@ -94,16 +93,9 @@ pub(in crate::repair) fn edits(
     Some(Entry::of(server, machine)?.set_launch(&words[0], &words[1..]))
 }
 
-/// The program `name` of the same installation as the runner, else the one on the server's PATH.
-fn sibling(process: &ProcessPlan, runner: &str, name: &str, machine: &Machine) -> Option<PathBuf> {
-    let find = |command: &str| find_program(command, &process.env, &process.cwd, SpawnStyle::Resolving).ok();
-    let beside = || find(find(runner)?.with_file_name(name).to_str()?);
-    beside().or_else(|| find(name)).map(|file| lasting(&file, machine).unwrap_or(file))
-}
-
 /// Plain `node` survives an upgrade of Node.js, so it is preferred where the client finds the right one.
 fn node_command(process: &ProcessPlan, node: PathBuf, machine: &Machine) -> Option<String> {
-    let on_path = find_program("node", &process.env, &process.cwd, process.style).ok();
+    let on_path = process.look_up("node", process.style).ok();
     if on_path.is_some_and(|found| dunce::canonicalize(found).ok() == dunce::canonicalize(&node).ok()) {
         return Some("node".to_owned());
     }

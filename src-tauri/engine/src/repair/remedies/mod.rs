@@ -12,9 +12,8 @@ pub(super) use self::entry::aim;
 use super::Choice;
 use super::step::Step;
 use crate::engine::{Hold, Server, Status};
-use crate::launch::lookup::{Unstartable, find_program};
 use crate::machine::Machine;
-use crate::model::{Code, Finding, Layer, Severity, State};
+use crate::model::{Code, Finding, Layer, Severity, State, Unstartable};
 use crate::redact::Redacted;
 
 /// The best first.
@@ -54,7 +53,7 @@ pub(super) fn sequel(machine: &Machine, candidate: &Server) -> Option<Step> {
     let mut findings = candidate.plan.findings.iter().map(|raw| candidate.redactor.finding(raw));
     findings.find_map(|finding| plain_answer(&entry, &finding)).or_else(|| {
         let process = candidate.plan.process()?;
-        match find_program(&process.command, &process.env, &process.cwd, process.style) {
+        match process.program() {
             Err(Unstartable::NotFound) => paths::absolute_command(&entry, None),
             Ok(script) => paths::add_interpreter(&entry, &script),
             Err(_) => None,

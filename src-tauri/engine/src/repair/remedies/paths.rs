@@ -1,15 +1,15 @@
 //! Mends for a program that is installed, but not where the client looks.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::entry::Entry;
 use super::param;
+use crate::clients::rules::LongerPath;
+use crate::clients::rules_of;
 use crate::launch::installed_elsewhere;
-use crate::launch::lookup::find_program;
+use crate::launch::lookup::interpreter_on_path;
 use crate::machine::{Machine, Os};
-use crate::model::{ClientId, Code, Finding, SpawnStyle};
+use crate::model::{Code, Finding, SpawnStyle};
 use crate::names::{file_name, program_stem};
 use crate::repair::step::{Kind, Step};
 
@@ -27,7 +27,7 @@ pub(super) fn locate(entry: &Entry<'_>, finding: &Finding) -> Option<Step> {
         return absolute_command(entry, found);
     }
     let process = entry.process()?;
-    let script = find_program(command, &process.env, &process.cwd, process.style).ok();
+    let script = process.program().ok();
     let for_script =
         script.filter(|_| finding.code == Code::CommandNotFound).and_then(|script| add_interpreter(entry, &script));
     for_script.or_else(|| add_to_path(entry, &installed(entry, program, found)?))
@@ -41,11 +41,9 @@ pub(super) fn absolute_command(entry: &Entry<'_>, found: Option<&Path>) -> Optio
 
 /// For a script that starts with `#!/usr/bin/env NAME`. The runtime beside it is the one that it was installed for.
 pub(super) fn add_interpreter(entry: &Entry<'_>, script: &Path) -> Option<Step> {
-    let mut first_line = String::new();
-    BufReader::new(File::open(script).ok()?.take(256)).read_line(&mut first_line).ok()?;
-    let name = first_line.strip_prefix("#!/usr/bin/env ")?.split_whitespace().find(|word| !word.starts_with('-'))?;
+    let name = &interpreter_on_path(script)?;
     let process = entry.process().filter(|process| process.env.os() != Os::Windows)?;
-    find_program(name, &process.env, &process.cwd, SpawnStyle::Direct).err()?;
+    process.look_up(name, SpawnStyle::Direct).err()?;
     add_to_path(entry, &installed(entry, name, Some(&script.with_file_name(name)))?)
 }
 
@@ -65,15 +63,12 @@ fn add_to_path(entry: &Entry<'_>, program: &Path) -> Option<Step> {
         .env
         .iter()
         .find_map(|(name, value)| Some((name.as_str(), value.clone()?)).filter(|_| is_path(name)));
-    let (name, before) = match (client, written) {
-        // The one overwrites an entry's PATH, and the other forbids it.
-        (ClientId::Continue | ClientId::Goose, _) => return None,
+    let (name, before) = match (rules_of(client).launch.longer_path, written) {
+        (LongerPath::Impossible, _) => return None,
         (_, Some(written)) => written,
-        // It appends a configured PATH to its own.
-        (ClientId::Vscode, None) => ("PATH", String::new()),
-        (ClientId::ClaudeCode | ClientId::Gemini, None) => ("PATH", "${PATH}".to_owned()),
-        (ClientId::Opencode, None) => ("PATH", "{env:PATH}".to_owned()),
-        (_, None) => {
+        (LongerPath::Appended, None) => ("PATH", String::new()),
+        (LongerPath::After(inherited), None) => ("PATH", inherited.to_owned()),
+        (LongerPath::SpelledOut, None) => {
             let kept =
                 process.env.search_path().into_iter().filter(|each| each.is_absolute() && each != Path::new(folder));
             let kept: Vec<_> =

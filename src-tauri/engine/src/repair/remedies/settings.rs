@@ -31,11 +31,9 @@ pub(super) fn raise_limit(entry: &Entry<'_>, verdict: &Verdict) -> Option<Step> 
     };
     Some(match setting.place {
         Place::Entry => step(entry.set(setting.key, json!(value))),
-        Place::Variable => {
-            let folder =
-                entry.machine.path_in("CLAUDE_CONFIG_DIR").unwrap_or_else(|| entry.machine.home.join(".claude"));
+        Place::Variable(file) => {
             let edit = Edit::Set(vec!["env".to_owned(), setting.key.to_owned()], json!(value.to_string()));
-            Step { elsewhere: Some(folder.join("settings.json")), ..step(edit).cautioned() }
+            Step { elsewhere: Some(file(entry.machine)), ..step(edit).cautioned() }
         }
     })
 }

@@ -22,6 +22,10 @@ pub(super) fn folder(machine: &Machine) -> PathBuf {
     machine.movable("CLAUDE_CONFIG_DIR", ".claude")
 }
 
+pub(super) fn settings_path(machine: &Machine) -> PathBuf {
+    folder(machine).join("settings.json")
+}
+
 pub(super) fn state_path(machine: &Machine) -> PathBuf {
     let moved = machine.path_in("CLAUDE_CONFIG_DIR").map(|_| folder(machine));
     moved.as_ref().unwrap_or(&machine.home).join(".claude.json")
@@ -64,7 +68,7 @@ pub(super) fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     for (key, record) in known.filter(|(key, _)| Path::new(key).is_absolute() && Path::new(key).is_dir()) {
         records.entry(real(Path::new(key))).or_default().push((key, record));
     }
-    let user = settings_at(survey, folder(machine).join("settings.json"));
+    let user = settings_at(survey, settings_path(machine));
     let managed = settings_at(survey, system.join("managed-settings.json"));
     let files = Files { state_path, records, user, managed };
 

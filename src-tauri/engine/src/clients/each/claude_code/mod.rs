@@ -44,11 +44,16 @@ pub(super) static CLIENT: Client = Client {
         folder: UsualFolder::Current,
         limit_ms: Some(30_000),
         limit_is_assumed: false,
-        limit_settings: &[LimitSetting { key: "MCP_TIMEOUT", unit: Unit::Milliseconds, place: Place::Variable }],
+        limit_settings: &[LimitSetting {
+            key: "MCP_TIMEOUT",
+            unit: Unit::Milliseconds,
+            place: Place::Variable(files::settings_path),
+        }],
         opening: Opening { discovers: true, ..Launch::VERIFIED_OPENING },
         skips_discovery: |env| env.get("MCP_PROTOCOL_NEGOTIATION") == Some("legacy"),
         tolerance: |server| Launch::fits_names(128, "mcp____".len() + server.len()),
         assumptions: &[],
+        longer_path: LongerPath::After("${PATH}"),
         ..Launch::USUAL
     },
     log: log::find,

@@ -8,7 +8,7 @@ mod trust;
 use crate::clients::expansion::{Expansion, Form};
 use crate::clients::rules::*;
 use crate::model::{Origin, Transport};
-pub use moved::{MOVED_SETTINGS, stale_settings};
+pub use moved::stale_settings;
 pub use trust::distrusts;
 
 pub(super) static CLIENT: Client = Client {
@@ -45,6 +45,7 @@ pub(super) static CLIENT: Client = Client {
         limit_settings: &[LimitSetting::in_entry("timeout", Unit::Milliseconds)],
         opening: Launch::VERIFIED_OPENING,
         assumptions: &[],
+        longer_path: LongerPath::After("${PATH}"),
         ..Launch::USUAL
     },
     ..Client::USUAL

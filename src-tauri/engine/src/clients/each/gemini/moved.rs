@@ -10,7 +10,7 @@ use crate::machine::{Frontend, Machine};
 use crate::model::{Environment, Format};
 
 /// Each old key, and the dotted path of the key that takes the same value now.
-pub const MOVED_SETTINGS: &[(&str, &str)] = &[
+const MOVED_SETTINGS: &[(&str, &str)] = &[
     ("selectedAuthType", "security.auth.selectedType"),
     ("enforcedAuthType", "security.auth.enforcedType"),
     ("useExternalAuth", "security.auth.useExternal"),

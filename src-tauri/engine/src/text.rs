@@ -37,12 +37,17 @@ pub(crate) fn decode_line(bytes: &[u8]) -> Cow<'_, str> {
         .unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0)
 }
 
+/// Line by line, since a Windows program may mix its own UTF-8 with the system's messages in a code page.
+pub(crate) fn decode_lines(bytes: &[u8]) -> String {
+    bytes.split_inclusive(|byte| *byte == b'\n').map(decode_line).collect()
+}
+
 fn has_wide_word(text: &str) -> bool {
     text.chars().zip(text.chars().skip(1)).any(|(one, next)| !one.is_ascii() && !next.is_ascii())
 }
 
 /// `bytes` as UTF-8, if they are the UTF-16 that PowerShell and `wsl.exe` write.
-pub(super) fn from_utf16(bytes: &[u8]) -> Option<String> {
+pub(crate) fn from_utf16(bytes: &[u8]) -> Option<String> {
     if !bytes.contains(&0) {
         return None;
     }
