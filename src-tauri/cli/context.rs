@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use trilight_engine::engine::{Engine, Survey};
 use trilight_engine::i18n::Language;
 use trilight_engine::machine::{Machine, NoHome};
@@ -33,6 +32,13 @@ impl Context {
         Ok(engine)
     }
 
+    /// For a command that needs only the language. It creates no data folder.
+    pub fn follow_settings(&mut self) {
+        if self.machine.as_ref().is_some_and(|machine| machine.data_dir.is_dir()) {
+            self.engine().ok();
+        }
+    }
+
     pub fn survey(&mut self, selection: &Selection) -> Result<(Arc<Engine>, Survey), Failure> {
         let query = selection.query()?;
         let engine = self.engine()?;
@@ -43,7 +49,7 @@ impl Context {
 
 #[derive(clap::Args)]
 pub struct Selection {
-    #[arg(long, value_name = "ID", value_parser = client_parser(), hide_possible_values = true)]
+    #[arg(long, value_name = "ID", value_parser = crate::values::client(), hide_possible_values = true)]
     pub client: Option<ClientId>,
     #[arg(long, value_name = "DIR")]
     pub project: Vec<PathBuf>,
@@ -59,18 +65,14 @@ impl Selection {
     }
 }
 
-pub fn client_parser() -> impl TypedValueParser<Value = ClientId> {
-    PossibleValuesParser::new(ClientId::ALL.iter().map(<&str>::from)).try_map(|id| id.parse::<ClientId>())
-}
-
 /// `path` made absolute, with its links kept: a client knows a file by the name that it was given.
-pub fn existing(path: &PathBuf) -> Result<PathBuf, Failure> {
+fn existing(path: &PathBuf) -> Result<PathBuf, Failure> {
     let found = path.metadata().and_then(|_| std::path::absolute(path));
     found.map(|path| path.components().collect()).map_err(|cause| Failure::Read { path: path.clone(), cause })
 }
 
 /// The folder as a client that starts in it sees it, with links and `..` resolved.
-pub fn existing_folder(path: &PathBuf) -> Result<PathBuf, Failure> {
+fn existing_folder(path: &PathBuf) -> Result<PathBuf, Failure> {
     let found = path.read_dir().and_then(|_| dunce::canonicalize(path));
     found.map_err(|cause| Failure::Read { path: path.clone(), cause })
 }

@@ -10,6 +10,8 @@ use trilight_engine::i18n::Language;
 use trilight_engine::redact::printable;
 
 const MOST_IDS_SHOWN: usize = 30;
+/// Above this Jaro similarity, a name is taken for a slip of another.
+const LIKENESS: f64 = 0.85;
 
 #[derive(Debug)]
 pub enum Failure {
@@ -58,7 +60,17 @@ impl Failure {
             |id, path: &PathBuf, cause: &io::Error| language.format(id, &[("path", &path.display()), ("cause", cause)]);
         match self {
             Self::NoHome => language.text("failure-no-home"),
-            Self::Name(NameError::Unknown { name, known }) => with_ids("failure-unknown-name", name, known),
+            Self::Name(NameError::Unknown { name, known }) => {
+                let is_alike = |id: &&String| {
+                    id.splitn(3, ':')
+                        .last()
+                        .is_some_and(|own| strsim::jaro(&own.to_lowercase(), &name.to_lowercase()) > LIKENESS)
+                };
+                match &known.iter().filter(is_alike).cloned().collect::<Vec<_>>()[..] {
+                    [] => with_ids("failure-unknown-name", name, known),
+                    alike => with_ids("failure-misspelt-name", name, alike),
+                }
+            }
             Self::Name(NameError::Ambiguous { name, ids }) => with_ids("failure-ambiguous-name", name, ids),
             Self::Store(fault) => fault.message(language),
             Self::Read { path, cause } => about_file("failure-read", path, cause),

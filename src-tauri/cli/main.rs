@@ -4,8 +4,11 @@ mod commands;
 mod context;
 mod failure;
 mod help;
+mod output;
 mod progress;
 mod render;
+mod usage;
+mod values;
 
 use std::process::ExitCode;
 
@@ -69,7 +72,10 @@ fn main() -> ExitCode {
     trilight_engine::process::become_guardian_if_asked();
     trilight_engine::samples::serve_if_asked();
     let mut context = Context::new(Machine::current(Frontend::Terminal));
-    let cli: Cli = help::parse(&context);
+    let cli: Cli = match usage::parse(&mut context) {
+        Ok(cli) => cli,
+        Err(failure) => return failure.report(context.language),
+    };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(8).build();
     let result = runtime.map_err(Failure::Runtime).and_then(|runtime| {
         let result = runtime.block_on(cli.command.run(&mut context));

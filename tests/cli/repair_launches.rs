@@ -167,6 +167,21 @@ fn geminis_trust_is_widened_only_by_name() {
 }
 
 #[test]
+fn a_yes_does_not_cover_a_wider_trust_that_another_repair_uncovers() {
+    let sandbox = Sandbox::new();
+    let refusal = "Gemini CLI is not running in a trusted directory. Use --skip-trust.";
+    let trusting = sandbox.server("trusting", json!({}));
+    let (command, args) = (&trusting["command"], &trusting["args"]);
+    let first = format!("[ -z \"$GEMINI_CLI_TRUST_WORKSPACE\" ] || exec {command} {} {}", args[0], args[1]);
+    install(&sandbox, ".local/bin/wrapper", &first, json!({ "answer": { "text": refusal, "isError": true } }));
+    let config = sandbox.register(json!({ "s": { "command": "wrapper" } }));
+    let is_widened = || data(&config)["mcpServers"]["s"].get("env").is_some();
+    let run = sandbox.run(&["fix", "s", "--yes"]);
+    assert!(run.stdout.contains("came to light only now") && !is_widened(), "{run:?}");
+    assert!(sandbox.run(&["fix", "s", "--yes"]).code == 0 && is_widened());
+}
+
+#[test]
 fn a_projects_server_is_repaired_only_once_approved_and_stays_approved() {
     let sandbox = Sandbox::new();
     install(&sandbox, ".local/bin/demo-server", "", json!({}));

@@ -21,6 +21,37 @@ fn every_command_has_help_with_examples_in_both_languages() {
     insta::assert_snapshot!("help", english.join("\n").replace("trilight.exe", "trilight"));
     sandbox.env.insert("LANG".into(), "ja_JP.UTF-8".into());
     assert!(all_help(&sandbox).iter().all(|help| help.contains("使用例:") && help.contains("trilight ")));
+    let japanese = all_help(&sandbox).concat() + &sandbox.run(&["--help"]).stdout;
+    for word in ["Usage", "Options", "Arguments", "Commands", "Print", "possible values", "default:"] {
+        assert!(!japanese.contains(word), "{word} in {japanese}");
+    }
+}
+
+#[test]
+fn wrong_usage_is_told_in_the_language_of_the_settings() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["settings", "--language", "ja"]);
+    for (args, parts) in [
+        (&["chek"][..], ["というコマンドはありません", "check"]),
+        (&["check", "--verbos"], ["指定できません", "--verbose"]),
+        (&["bundle"], ["指定が必要です", "--out"]),
+        (&["check", "--json", "--json"], ["1 回だけ", "--json"]),
+        (&["check", "--no-call", "--call", "x"], ["同時に", "--call"]),
+        (&["check", "--wait"], ["値が必要です", "--wait"]),
+        (&["check", "--wait", "x"], ["秒数", "--wait"]),
+        (&["list", "--client", "cursr"], ["指定できる値", "候補: cursor"]),
+    ] {
+        let run = sandbox.run(args);
+        assert!(run.code == 2 && parts.iter().all(|part| run.stderr.contains(part)), "{args:?}: {run:?}");
+    }
+}
+
+#[test]
+fn a_misspelt_name_is_answered_with_those_like_it() {
+    let sandbox = Sandbox::new();
+    sandbox.register(json!({ "gemini": { "command": "absent" }, "files": { "command": "absent" } }));
+    let said = sandbox.run(&["check", "gemni"]).stderr;
+    assert!(said.contains("claude-code:user:gemini") && !said.contains("files"), "{said}");
 }
 
 #[test]
@@ -115,7 +146,9 @@ fn list_notes_a_download_without_launching() {
 
 #[test]
 fn with_no_servers_it_says_where_it_looked() {
-    assert!(Sandbox::new().run(&["list"]).stdout.contains(".claude.json"));
+    let [brief, whole] = [&["list"][..], &["list", "--verbose"]].map(|args| Sandbox::new().run(args).stdout);
+    assert!(brief.contains(".claude.json") && brief.contains("LM Studio") && brief.lines().count() < 20, "{brief}");
+    assert!(whole.contains(".mcp.json"), "{whole}");
 }
 
 #[test]

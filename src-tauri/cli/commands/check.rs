@@ -4,17 +4,17 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::Value;
 use trilight_engine::clients;
 use trilight_engine::engine::{CallPolicy, Engine, Occasion, Outcome, ProbeOptions, Status, Survey};
 use trilight_engine::model::{CallStep, Cost, Definition, Transport};
 
-use super::list::Output;
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
+use crate::output::Output;
 use crate::progress::ProgressLine;
 use crate::render;
+use crate::values;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("saveable").args(["call", "allow"]).multiple(true))]
@@ -30,13 +30,13 @@ pub struct Args {
     selection: Selection,
     #[arg(long, value_name = "TOOL")]
     call: Option<String>,
-    #[arg(long, value_name = "JSON", requires = "call", value_parser = json_object)]
+    #[arg(long, value_name = "JSON", requires = "call", value_parser = values::json_object)]
     args: Option<Value>,
     #[arg(long, value_name = "TEXT", requires = "call")]
     expect: Option<String>,
     #[arg(long, conflicts_with = "saveable")]
     no_call: bool,
-    #[arg(long, value_name = "COST", value_delimiter = ',', value_parser = cost_parser())]
+    #[arg(long, value_name = "COST", value_delimiter = ',', value_parser = values::cost())]
     allow: Vec<Cost>,
     #[arg(long, requires = "saveable")]
     save: bool,
@@ -46,7 +46,7 @@ pub struct Args {
     registry: bool,
     #[arg(long, requires = "target", conflicts_with = "no_call")]
     deep: bool,
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     wait: Option<Duration>,
     #[command(flatten)]
     output: Output,
@@ -59,9 +59,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure>
     let progress = ProgressLine::new(survey.servers.len(), context.language);
     let outcomes = engine.probe(&survey.servers, &options, &|server, step| progress.show(server, step)).await;
     drop(progress);
-    if args.save {
-        args.save(&engine, &survey, &outcomes)?;
-    }
+    let remarks = if args.save { args.save(&engine, &survey, &outcomes)? } else { Vec::new() };
     let mut deep = Vec::new();
     for server in survey.servers.iter().filter(|_| args.deep) {
         deep.push(engine.deep_check(server, args.wait).await);
@@ -69,7 +67,9 @@ pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure>
     engine.tidy();
     let statuses: Vec<_> =
         survey.servers.iter().cloned().zip(outcomes).map(|(server, outcome)| Status::after(server, outcome)).collect();
-    args.output.show(&engine, &survey, &statuses, &deep, true)
+    let status = args.output.show(&engine, &survey, &statuses, &deep, true)?;
+    remarks.iter().for_each(|remark| render::warn(remark));
+    Ok(status)
 }
 
 impl Args {
@@ -122,13 +122,15 @@ impl Args {
         }
     }
 
-    fn save(&self, engine: &Engine, survey: &Survey, outcomes: &[Outcome]) -> Result<(), Failure> {
+    /// Says for each server what became of it.
+    fn save(&self, engine: &Engine, survey: &Survey, outcomes: &[Outcome]) -> Result<Vec<String>, Failure> {
+        let (language, mut remarks) = (engine.language(), Vec::new());
         for (server, outcome) in survey.servers.iter().zip(outcomes) {
             let tools = outcome.verdict().map(|verdict| &verdict.details.tools).filter(|tools| !tools.is_empty());
             let unlisted =
                 |tool: &&String| tools.is_some_and(|tools| tools.iter().all(|listed| listed.name.as_str() != *tool));
             if let Some(tool) = self.call.as_ref().filter(unlisted) {
-                render::warn(&engine.language().format("cli-not-saved", &[("tool", tool), ("name", &server.name())]));
+                remarks.push(language.format("cli-not-saved", &[("tool", tool), ("name", &server.name())]));
                 continue;
             }
             engine.save_check(server, |check| {
@@ -137,21 +139,8 @@ impl Args {
                 check.allowed.sort();
                 check.allowed.dedup();
             })?;
+            remarks.push(language.format("cli-saved", &[("name", &server.name())]));
         }
-        Ok(())
+        Ok(remarks)
     }
-}
-
-fn json_object(text: &str) -> Result<Value, serde_json::Error> {
-    serde_json::from_str(text).map(Value::Object)
-}
-
-fn cost_parser() -> impl TypedValueParser<Value = Cost> {
-    PossibleValuesParser::new(["remote", "browser"]).try_map(|cost| cost.parse::<Cost>())
-}
-
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    const YEAR: f64 = 365.0 * 24.0 * 3600.0;
-    let number = text.parse::<f64>().ok().filter(|number| (0.001..=YEAR).contains(number));
-    number.map(Duration::from_secs_f64).ok_or_else(|| "expected a number of seconds above zero".to_owned())
 }

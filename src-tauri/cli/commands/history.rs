@@ -30,7 +30,8 @@ pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
     let (id, language) = (engine.id_with_history(&survey, &args.name, args.selection.client)?, context.language);
     if let Some(path) = args.svg {
         let chart = Chart::of_history(&engine, &id, language)?;
-        std::fs::write(&path, chart.svg).map_err(|cause| Failure::Write { path, cause })?;
+        std::fs::write(&path, chart.svg).map_err(|cause| Failure::Write { path: path.clone(), cause })?;
+        render::warn(&language.format("cli-chart-saved", &[("path", &path.display())]));
     }
     let history = History::of(&engine, &id, language)?;
     if args.json { render::print_json(&history) } else { render::print(&table(&history, language)) }?;
@@ -39,7 +40,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
 }
 
 fn table(history: &History, language: Language) -> String {
-    let mut table = Table::default();
+    let mut table = Table::with_remarks();
     let headings = ["cli-time", "layer-launch", "layer-tools", "layer-call", "cli-handshake", "cli-limit"];
     table.row(headings.map(|id| Cell::styled(&language.text(id), DIM)));
     let shown = &history.probes[history.probes.len().saturating_sub(ROWS_SHOWN)..];
@@ -56,6 +57,7 @@ fn table(history: &History, language: Language) -> String {
         let texts = durations.into_iter().chain([cause]).map(|text| Cell::plain(text.unwrap_or_default()));
         table.row([time].into_iter().chain(lights).chain(texts));
     }
-    let count = language.format("cli-history-count", &[("shown", &shown.len()), ("count", &history.probes.len())]);
+    let id = if shown.len() < history.probes.len() { "cli-history-cut" } else { "cli-history-count" };
+    let count = language.format(id, &[("shown", &shown.len()), ("count", &history.probes.len())]);
     if shown.is_empty() { count + "\n" } else { format!("{table}\n{count}\n") }
 }

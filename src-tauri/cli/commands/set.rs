@@ -7,14 +7,14 @@ use trilight_engine::history::Mode;
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
-use crate::render::{self, Cell, DIM, Table};
+use crate::render::{self, Table};
 
 #[derive(clap::Args)]
 pub struct Args {
     name: String,
     #[arg(long, value_parser = PossibleValuesParser::new(["auto", "scheduled", "when-idle", "manual", "paused"]).map(|mode| ModeChoice(mode.parse().ok())))]
     mode: Option<ModeChoice>,
-    #[arg(long, value_name = "COUNT")]
+    #[arg(long, value_name = "COUNT", value_parser = crate::values::count)]
     daily_calls: Option<u32>,
     #[arg(long, value_name = "BOOL")]
     pinned: Option<bool>,
@@ -57,10 +57,10 @@ pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
         ("cli-mode", server.mode().to_string()),
         ("cli-calls", trilight_engine::report::foreseen_call(&engine, &server, language)),
         ("cli-calls-today", calls),
-        ("cli-pinned", server.record.preferences.pinned.to_string()),
+        ("cli-pinned", language.text(if server.record.preferences.pinned { "cli-yes" } else { "cli-no" })),
         ("cli-host-app", server.traits.host_processes.join(", ")),
     ] {
-        table.row([Cell::styled(&language.text(label), DIM), Cell::plain(value)]);
+        table.fact(&language.text(label), value);
     }
     render::print(&table.to_string())?;
     Ok(ExitCode::SUCCESS)

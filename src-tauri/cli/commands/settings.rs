@@ -4,23 +4,24 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use trilight_engine::clients;
 use trilight_engine::i18n::Language;
 use trilight_engine::model::ClientId;
 
-use super::check::seconds;
 use crate::context::Context;
 use crate::failure::Failure;
 use crate::render;
+use crate::values;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SECONDS", value_parser = values::positive)]
     interval: Option<u32>,
-    #[arg(long, value_name = "SECONDS")]
+    #[arg(long, value_name = "SECONDS", value_parser = values::count)]
     call_interval: Option<u32>,
-    #[arg(long, value_name = "COUNT")]
+    #[arg(long, value_name = "COUNT", value_parser = values::count)]
     daily_calls: Option<u32>,
-    #[arg(long, value_name = "CLIENT=SECONDS", value_parser = client_limit)]
+    #[arg(long, value_name = "CLIENT=SECONDS", value_parser = values::client_limit)]
     limit: Vec<(ClientId, Duration)>,
     #[arg(long, value_name = "BOOL")]
     paused: Option<bool>,
@@ -33,7 +34,8 @@ pub struct Args {
 struct LanguageChoice(Option<Language>);
 
 pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
-    let settings = context.engine()?.store.update_settings(|settings| {
+    let engine = context.engine()?;
+    let settings = engine.store.update_settings(|settings| {
         settings.probe_interval_s = args.interval.unwrap_or(settings.probe_interval_s);
         settings.call_interval_s = args.call_interval.unwrap_or(settings.call_interval_s);
         settings.daily_call_cap = args.daily_calls.unwrap_or(settings.daily_call_cap);
@@ -43,11 +45,9 @@ pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
             |(client, limit): &(ClientId, Duration)| (*client, limit.as_millis().try_into().unwrap_or(u32::MAX));
         settings.limits_ms.extend(args.limit.iter().map(in_ms));
     })?;
+    for (client, _) in args.limit.iter().filter(|(client, _)| !clients::limit_is_assumed(*client)) {
+        render::warn(&engine.language().format("cli-limit-known", &[("client", &client.title())]));
+    }
     render::print_json(&settings)?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn client_limit(text: &str) -> Result<(ClientId, Duration), String> {
-    let (client, limit) = text.split_once('=').ok_or("expected CLIENT=SECONDS, such as cursor=45")?;
-    Ok((client.parse().map_err(|_| format!("no client has the id {client}"))?, seconds(limit)?))
 }

@@ -12,20 +12,20 @@ use tokio::net::TcpListener;
 use trilight_engine::engine::{Engine, Status, Survey};
 use trilight_engine::i18n::Language;
 use trilight_engine::monitor::{Event, Monitor, MonitorOptions, Role, metrics};
-use trilight_engine::report::{ServerEntry, summary};
+use trilight_engine::report::{ServerEntry, summary, warnings};
 
-use super::check::seconds;
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
 use crate::render::{self, BOLD, Cell, DIM};
+use crate::values;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     interval: Option<Duration>,
-    #[arg(long, value_name = "ADDRESS:PORT")]
+    #[arg(long, value_name = "ADDRESS:PORT", value_parser = values::address)]
     metrics: Option<SocketAddr>,
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     wait: Option<Duration>,
     #[command(flatten)]
     selection: Selection,
@@ -73,7 +73,7 @@ impl Printer {
         match event {
             Event::Probed(status) => {
                 render::try_print(&self.line(&status)?)?;
-                let troubles = self.engine.store.troubles().into_iter().map(|trouble| trouble.message(self.language));
+                let troubles = warnings(&self.engine, self.language).into_iter();
                 troubles.filter(|remark| self.said.insert(remark.clone())).for_each(|remark| render::warn(&remark));
             }
             Event::Surveyed(survey) => {
@@ -117,7 +117,6 @@ impl Printer {
         let held = survey.servers.iter().filter(|server| server.hold.is_some() && !server.dormant);
         let held =
             held.map(|server| format!("{}: {}", server.id, summary(&Status::unprobed(server.clone()), language)));
-        let troubles = self.engine.store.troubles().into_iter().map(|trouble| trouble.message(language));
-        [plan].into_iter().chain(of_files).chain(held).chain(troubles).collect()
+        [plan].into_iter().chain(of_files).chain(held).chain(warnings(&self.engine, language)).collect()
     }
 }

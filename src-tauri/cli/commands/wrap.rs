@@ -3,18 +3,18 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::value_parser;
 use trilight_engine::model::Environment;
 use trilight_engine::wrap::{self, Wrapped};
 
 use crate::context::Context;
 use crate::failure::Failure;
+use crate::values;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = values::positive)]
     timeout: u32,
-    #[arg(long, value_name = "BYTES", default_value_t = 1 << 20, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "BYTES", default_value_t = 1 << 20, value_parser = values::positive)]
     max_output: u32,
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     version_arg: Vec<String>,

@@ -11,11 +11,7 @@ use super::{Cell, DIM, Table};
 
 pub fn write(out: &mut impl Write, status: &Status, language: Language) -> fmt::Result {
     let mut table = Table::indented(2);
-    let mut row = |id: &str, text: String| {
-        if !text.is_empty() {
-            table.row([Cell::styled(&language.text(id), DIM), Cell::plain(text)]);
-        }
-    };
+    let mut row = |id: &str, text: String| table.fact(&language.text(id), text);
     row("cli-id", status.server.id.clone());
     launch(status, language).into_iter().for_each(|(id, text)| row(id, text));
     let Some(verdict) = &status.verdict else { return write!(out, "{table}") };
@@ -56,8 +52,11 @@ fn launch(Status { server, .. }: &Status, language: Language) -> Vec<(&'static s
         launch.variables.iter().partition(|variable| variable.origin == Origin::Inherited);
     let arguments = if launch.args.is_empty() { String::new() } else { serde_json::json!(launch.args).to_string() };
 
-    let mut rows =
-        vec![("cli-program", text(launch.program.or(launch.command).or(launch.url))), ("cli-arguments", arguments)];
+    let mut rows = vec![
+        ("cli-program", text(launch.program.or(launch.command))),
+        ("cli-url", text(launch.url)),
+        ("cli-arguments", arguments),
+    ];
     rows.push(("cli-folder", text(launch.folder)));
     rows.extend(own.into_iter().map(|variable| ("cli-variable", value(variable))));
     rows.extend(launch.headers.iter().map(|header| ("cli-header", value(header))));

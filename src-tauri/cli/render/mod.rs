@@ -5,6 +5,7 @@ mod details;
 pub mod repair;
 mod report;
 mod table;
+mod width;
 
 use std::io::{self, Write};
 
@@ -17,6 +18,7 @@ use trilight_engine::redact::printable;
 pub use self::deep::deep_check;
 pub use self::report::{Listing, finding};
 pub use self::table::{Cell, Table};
+pub use self::width::{columns, wrapped};
 use crate::failure::Failure;
 
 pub const BOLD: Style = Style::new().bold();

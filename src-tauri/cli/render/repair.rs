@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 use trilight_engine::i18n::Language;
 use trilight_engine::repair::{Applied, DiffLineKind, Proposal};
 
-use super::{BOLD, Cell, DIM, Table, finding, one_line};
+use super::{BOLD, Cell, DIM, Table, finding, one_line, wrapped};
 
 pub struct Offer<'a>(pub &'a Proposal);
 
@@ -15,7 +15,7 @@ impl fmt::Display for Offer<'_> {
         let Proposal { server, title, reason, file, diff, cautions, obstacle, snippet, .. } = self.0;
         let heading = one_line(server.as_ref().unwrap_or(file));
         writeln!(out, "{BOLD}{heading}{BOLD:#}  {}", one_line(reason.as_deref().unwrap_or_default()))?;
-        title.lines().try_for_each(|step| writeln!(out, "  → {step}"))?;
+        title.lines().try_for_each(|step| writeln!(out, "{}", wrapped("  → ", step)))?;
         for line in diff {
             let (sign, style) = match line.kind {
                 DiffLineKind::Gap => (format!("{},", one_line(file)), DIM),
@@ -25,7 +25,10 @@ impl fmt::Display for Offer<'_> {
             writeln!(out, "    {style}{sign} {}{style:#}", line.text)?;
         }
         let warning = Cell::styled("!", AnsiColor::Yellow.on_default());
-        cautions.iter().chain(obstacle).try_for_each(|caution| writeln!(out, "  {warning} {}", one_line(caution)))?;
+        cautions
+            .iter()
+            .chain(obstacle)
+            .try_for_each(|caution| writeln!(out, "{}", wrapped(&format!("  {warning} "), &one_line(caution))))?;
         snippet.iter().flat_map(|snippet| snippet.lines()).try_for_each(|line| writeln!(out, "    {line}"))?;
         writeln!(out)
     }

@@ -3,14 +3,15 @@
 use std::fmt::{self, Write};
 
 use anstyle::AnsiColor;
+use trilight_engine::clients::usual_file;
 use trilight_engine::engine::{Status, Survey};
 use trilight_engine::i18n::Language;
 use trilight_engine::machine::Machine;
-use trilight_engine::model::{Layer, Severity};
+use trilight_engine::model::{ClientId, Layer, Severity};
 use trilight_engine::redact::printable;
 use trilight_engine::report::{Tally, WordedFinding, caption};
 
-use super::{BOLD, Cell, DIM, Table, details, light, one_line};
+use super::{BOLD, Cell, DIM, Table, details, light, one_line, wrapped};
 
 pub struct Listing<'a> {
     pub survey: &'a Survey,
@@ -47,15 +48,24 @@ impl fmt::Display for Listing<'_> {
 
 impl Listing<'_> {
     fn nothing_found(&self, out: &mut impl Write) -> fmt::Result {
-        writeln!(out, "{}", self.language.text("cli-nothing-found"))?;
-        for path in &self.survey.looked {
-            writeln!(out, "  {DIM}{}{DIM:#}", one_line(&self.machine.abbreviate(path)))?;
+        let usual = ClientId::ALL.iter().map(|&client| (client.title(), usual_file(self.machine, client)));
+        let mut places: Vec<_> = usual.filter(|(_, file)| self.survey.looked.contains(file)).collect();
+        let is_whole = self.verbose || places.is_empty();
+        if is_whole {
+            places = self.survey.looked.iter().map(|path| ("", path.clone())).collect();
         }
-        writeln!(out, "{}", self.language.text("cli-nothing-found.remedy"))
+        let mut table = Table::indented(if is_whole { 0 } else { 2 });
+        places.iter().for_each(|(client, path)| {
+            table.row([Cell::plain(client), Cell::styled(&self.machine.abbreviate(path), DIM)])
+        });
+        write!(out, "{}\n{table}", self.language.text("cli-nothing-found"))?;
+        if !is_whole {
+            writeln!(out, "{}", wrapped("", &self.language.text("cli-nothing-found.more")))?;
+        }
+        writeln!(out, "{}", wrapped("", &self.language.text("cli-nothing-found.remedy")))
     }
 
-    fn table(&self, headings: &[&str]) -> Table {
-        let mut table = Table::default();
+    fn table(&self, mut table: Table, headings: &[&str]) -> Table {
         table.row(headings.iter().map(|id| Cell::styled(&self.language.text(id), DIM)));
         table
     }
@@ -63,13 +73,14 @@ impl Listing<'_> {
     fn lights(&self, statuses: &[&Status]) -> Table {
         let headings =
             ["cli-server", "cli-client", "layer-launch", "layer-tools", "layer-call", "cli-handshake", "cli-proof"];
-        let mut table = self.table(&headings);
+        let mut table = self.table(Table::with_remarks(), &headings);
         for status in statuses {
             let verdict = status.verdict.as_ref();
             let took = verdict.and_then(|verdict| verdict.handshake_ms).map(|ms| self.language.duration(ms));
             let proof = verdict
                 .and_then(|verdict| verdict.called.as_ref())
-                .map(|_| caption(status, Layer::Call, self.language));
+                .map(|_| caption(status, Layer::Call, self.language))
+                .or_else(|| Some(self.language.text(&format!("cli-held.{}", status.server.hold?))));
             let lights = status.layers().states().map(|state| light(state, self.language));
             table.row(
                 self.who(status)
@@ -82,7 +93,7 @@ impl Listing<'_> {
     }
 
     fn launches(&self, statuses: &[&Status]) -> Table {
-        let mut table = self.table(&["cli-server", "cli-client", "cli-runs"]);
+        let mut table = self.table(Table::default(), &["cli-server", "cli-client", "cli-runs"]);
         for status in statuses {
             table.row(self.who(status).into_iter().chain([Cell::plain(status.server.runs())]));
         }
@@ -136,9 +147,10 @@ pub fn finding(out: &mut impl Write, finding: &WordedFinding) -> fmt::Result {
         Severity::Warning => Cell::styled("!", AnsiColor::Yellow.on_default()),
         Severity::Note => Cell::styled("·", DIM),
     };
-    writeln!(out, "  {mark} {} {DIM}[{}]{DIM:#}", one_line(&finding.message), finding.code)?;
+    let sentence = format!("{} {DIM}[{}]{DIM:#}", one_line(&finding.message), finding.code);
+    writeln!(out, "{}", wrapped(&format!("  {mark} "), &sentence))?;
     for line in finding.evidence.iter().flat_map(|evidence| evidence.as_str().lines()) {
         writeln!(out, "    {DIM}│{DIM:#} {line}")?;
     }
-    finding.remedy.iter().try_for_each(|remedy| writeln!(out, "    → {}", printable(remedy).replace('\n', "\n      ")))
+    finding.remedy.iter().try_for_each(|remedy| writeln!(out, "{}", wrapped("    → ", &printable(remedy))))
 }

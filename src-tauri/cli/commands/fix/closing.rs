@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 use trilight_engine::engine::{Status, Survey};
 use trilight_engine::model::{Severity, State};
-use trilight_engine::repair;
+use trilight_engine::repair::{self, Proposal};
 use trilight_engine::report::Report;
 
 use super::{Attempt, Session};
@@ -91,8 +91,9 @@ impl Session {
         for status in optional.filter(|status| !self.args.update && repair::is_repairable(&self.engine, status)) {
             lines.push(one_line(&language.format("fix-by-name", &[("name", &status.server.name())])));
         }
-        if !self.args.yes && !self.is_interactive() && offered().any(|proposal| proposal.obstacle.is_none()) {
-            lines.push(language.text("fix-needs-yes"));
+        let waits = |proposal: &Proposal| proposal.obstacle.is_none() && !self.is_covered_by_yes(proposal);
+        if !self.is_interactive() && offered().any(waits) {
+            lines.push(language.text(if self.args.yes { "fix-needs-another-yes" } else { "fix-needs-yes" }));
         }
         if self.attempts.iter().any(Attempt::is_done) {
             lines.push(language.text("fix-undo-hint"));

@@ -8,7 +8,6 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 use trilight_engine::engine::{Engine, Occasion, ProbeOptions, Server, Status, Survey};
 use trilight_engine::model::{Code, Verdict};
@@ -19,6 +18,7 @@ use crate::failure::Failure;
 use crate::progress::ProgressLine;
 use crate::render;
 use crate::render::repair::{Offer, Outcome};
+use crate::values;
 
 /// How often to start again because the file changed under the diff.
 const MOST_RESTARTS: usize = 3;
@@ -29,7 +29,7 @@ pub struct Args {
     names: Vec<String>,
     #[arg(long, short)]
     yes: bool,
-    #[arg(long, value_name = "KIND", value_parser = kind_parser())]
+    #[arg(long, value_name = "KIND", value_parser = values::repair_kind())]
     only: Vec<Kind>,
     #[arg(long, conflicts_with = "only")]
     update: bool,
@@ -37,10 +37,6 @@ pub struct Args {
     selection: Selection,
     #[arg(long)]
     json: bool,
-}
-
-fn kind_parser() -> impl TypedValueParser<Value = Kind> {
-    PossibleValuesParser::new(Kind::NAMES).try_map(|kind| kind.parse::<Kind>())
 }
 
 #[derive(Serialize)]
@@ -75,6 +71,8 @@ struct Session {
     started: DateTime<Utc>,
     /// The [`state`] of each server that has nothing more to offer.
     settled: HashSet<String>,
+    /// The servers that were in an untrusted folder before any repair, as a run without `--yes` would show.
+    distrusted_at_first: HashSet<String>,
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
@@ -82,8 +80,15 @@ pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure>
     let (engine, mut survey) = context.survey(&args.selection)?;
     survey.named(&args.names)?;
     let repairer = Repairer::new(engine.clone(), query.clone());
-    let mut session =
-        Session { args, engine, repairer, attempts: Vec::new(), started: Utc::now(), settled: HashSet::new() };
+    let mut session = Session {
+        args,
+        engine,
+        repairer,
+        attempts: Vec::new(),
+        started: Utc::now(),
+        settled: HashSet::new(),
+        distrusted_at_first: HashSet::new(),
+    };
     // A repair can uncover the next fault, or mend other servers too, so each is followed by a fresh look.
     while session.round(&survey).await? {
         survey = session.engine.survey(&query);
@@ -96,6 +101,10 @@ impl Session {
     async fn round(&mut self, survey: &Survey) -> Result<bool, Failure> {
         let servers = self.chosen(survey);
         self.observe(&servers).await;
+        if self.attempts.is_empty() {
+            let distrusted = servers.iter().filter(|server| self.status(server).has(Code::InnerUntrustedDirectory));
+            self.distrusted_at_first = distrusted.map(|server| server.id.clone()).collect();
+        }
         let choice = if self.args.names.is_empty() { Choice::AmongAll } else { Choice::ByName };
         for file in survey.files.iter().filter(|_| choice == Choice::AmongAll && !self.args.update).collect::<Vec<_>>()
         {
@@ -160,7 +169,7 @@ impl Session {
             }
             self.say(&Offer(&proposal).to_string())?;
             let mut outcome = None;
-            if proposal.obstacle.is_none() && self.consents()? {
+            if proposal.obstacle.is_none() && self.consents(&proposal)? {
                 if self.is_interactive() {
                     anstream::eprintln!("{}", language.text("fix-trying"));
                 }
@@ -181,9 +190,15 @@ impl Session {
         !self.args.json && stdin().is_terminal() && stdout().is_terminal()
     }
 
-    fn consents(&self) -> Result<bool, Failure> {
-        if self.args.yes || !self.is_interactive() {
-            return Ok(self.args.yes);
+    /// `--yes` covers what one repair uncovers of the next, but not a wider permission that nobody could have foreseen.
+    fn is_covered_by_yes(&self, proposal: &Proposal) -> bool {
+        let was_foreseen = proposal.server.as_ref().is_some_and(|id| self.distrusted_at_first.contains(id));
+        self.args.yes && (proposal.kind != Kind::TrustFolder || was_foreseen)
+    }
+
+    fn consents(&self, proposal: &Proposal) -> Result<bool, Failure> {
+        if self.is_covered_by_yes(proposal) || !self.is_interactive() {
+            return Ok(self.is_covered_by_yes(proposal));
         }
         render::print(&(self.engine.language().text("fix-question") + " "))?;
         let mut answer = String::new();

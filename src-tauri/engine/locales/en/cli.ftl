@@ -1,6 +1,15 @@
 ## Help
 
-help-examples = Examples:
+help-heading =
+    .usage = Usage
+    .commands = Commands
+    .arguments = Arguments
+    .options = Options
+    .examples = Examples
+help-with-values = { $help } [possible values: { $values }]
+help-with-default = { $help } [default: { $value }]
+help-help = Print help
+help-version = Print version
 help-trilight = Proves that your MCP servers really work: launch, tools and one real call
     .examples =
         trilight check
@@ -35,7 +44,9 @@ help-settings = Show or change the settings for every server, as JSON
 help-schema = Print the JSON Schema of the report of `list` and `check`
     .examples = trilight schema > report.schema.json
 help-completions = Print a completion script for a shell
-    .examples = trilight completions bash > ~/.local/share/bash-completion/completions/trilight
+    .examples =
+        source <(trilight completions bash)
+        trilight completions powershell | Out-String | Invoke-Expression
 
 help-name = A server's name or id
 help-names = Only the servers with these names or ids
@@ -77,23 +88,32 @@ cli-server = Server
 cli-client = Client
 cli-handshake = Handshake
 cli-proof = Call made
+cli-held =
+    .disabled = Switched off
+    .shadowed = Overridden
+    .rejected = Not loaded
+    .needs-approval = Not approved
 cli-runs = Runs
 cli-time = Time
 cli-limit = Limit
 cli-id = Id
 cli-program = Program
+cli-url = URL
 cli-arguments = Arguments
 cli-folder = Folder
 cli-variable = Variable
 cli-header = Header
-cli-value = { $name }: { $length } characters, { $origin }
+cli-value = { $name }: { $length ->
+        [one] 1 character
+       *[other] { $length } characters
+    }, { $origin }
 cli-inherited = Inherited
 cli-environment = Environment
 cli-assumed = Assumed
 cli-unknown = Unknown here
 cli-paste = To repeat it
 cli-recipe = Recipe
-cli-connection = Connection
+cli-connection = Steps
 cli-list-size = List size
 cli-tools-added = New tools
 cli-tools-removed = Tools gone
@@ -103,8 +123,11 @@ cli-mode = Mode
 cli-calls = Calls
 cli-calls-today = Calls today
 cli-pinned = Pinned
+cli-yes = yes
+cli-no = no
 cli-host-app = Host application
 cli-nothing-found = No MCP servers were found. Trilight looked in:
+    .more = `--verbose` lists the other places, such as the projects' files.
     .remedy = Name a file with --config FILE, or a project with --project DIR.
 cli-listed = { $count ->
         [one] 1 server found, and not launched. `trilight check` probes it.
@@ -112,10 +135,15 @@ cli-listed = { $count ->
     }
 cli-approved = Approved { $id }, which runs: { $runs }
 cli-needs-no-approval = { $id } is your own registration and needs no approval.
+cli-saved = Saved for { $name }. Later checks and the schedule will use it.
+cli-chart-saved = Saved the chart as { $path }.
+cli-limit-known = { $client }'s own limit is known, so this one is kept but not used. Change the limit in { $client }.
+cli-history-cut = The last { $shown } of { $count } probes. `--json` gives them all.
 cli-not-saved = { $name } has no tool named { $tool }, so the call was not saved.
 cli-history-count = { $count ->
         [0] No probes are stored for this server yet. `trilight check` makes one.
-       *[other] The last { $shown } of { $count } probes.
+        [one] 1 probe.
+       *[other] { $count } probes.
     }
 cli-watching = Watching { $count } of { $total } servers, each every { $interval }. Ctrl-C stops.
 cli-watching-paused = Monitoring is paused. `trilight settings --paused false` resumes it.
@@ -128,6 +156,7 @@ failure-unknown-name = no server is named { $name }. { $count ->
         [0] None was found; `trilight list` says where Trilight looked.
        *[other] These were found:
     }
+failure-misspelt-name = no server is named { $name }. Did you mean:
 failure-ambiguous-name = { $count } servers are named { $name }. Use one of these ids, or add --client:
 failure-name-needed = several servers were found: name the one that --call or --save is for
 failure-read = cannot read { $path }: { $cause }
@@ -135,3 +164,22 @@ failure-write = cannot write { $path }: { $cause }
 failure-output = cannot write the output: { $cause }
 failure-runtime = cannot start: { $cause }
 failure-listen = cannot listen on { $address }: { $cause }
+
+## Wrong usage
+
+usage-command = there is no command `{ $argument }`.
+usage-unknown = `{ $argument }` was not expected here.
+usage-missing = `{ $argument }` is needed as well.
+usage-twice = `{ $argument }` can be given only once.
+usage-conflict = `{ $argument }` cannot be used with `{ $other }`.
+usage-no-value = `{ $argument }` needs a value.
+usage-value = `{ $value }` is not a value for `{ $argument }`.
+usage-values = Use one of: { $values }
+usage-alike = Did you mean: { $alike }
+usage-more = `--help` says more.
+expected-seconds = Give a number of seconds above zero.
+expected-count = Give a whole number.
+expected-positive = Give a whole number above zero.
+expected-address = Give an IP address and a port, such as 127.0.0.1:9464.
+expected-object = Give a JSON object. Windows PowerShell drops its double quotes unless each has a backslash before it.
+expected-limit = Give a client's id and seconds, such as cursor=45.

@@ -162,6 +162,7 @@ command-not-found--off-path-confirmed = `{ $command }` is on your terminal's PAT
 assumed-environment = Which variables { $client } passes on is assumed.
 assumed-folder = The folder that { $client } starts servers in is assumed.
 assumed-no-expansion = { $client } is assumed to expand no variables.
+assumed-split = { $client } is assumed to split a whole command line in `command` into words.
 assumed-limit = { $client }'s start-up limit is assumed.
 assumed-protocol = The protocol revision that { $client } asks for is assumed.
 assumed-cline-extension = This is the editor extension's launch. Cline's CLI passes on every variable, and waits only 3 s.

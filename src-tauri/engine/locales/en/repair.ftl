@@ -126,6 +126,7 @@ fix-question = Apply this repair? [y/N]
 fix-trying = Trying the repair…
 fix-read-back = Read back from the file:
 fix-needs-yes = Nothing was written. To apply the repairs, run this again with `--yes`.
+fix-needs-another-yes = The last repair widens a permission and came to light only now, so it was not written. To apply it, run this again.
 fix-nothing = There is nothing to repair.
 fix-no-update = There is no newer version of a package that Trilight installed.
 fix-by-hand = Trilight has no repair for this:

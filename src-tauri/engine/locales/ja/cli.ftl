@@ -1,6 +1,15 @@
 ## Help
 
-help-examples = 使用例:
+help-heading =
+    .usage = 使い方
+    .commands = コマンド
+    .arguments = 引数
+    .options = オプション
+    .examples = 使用例
+help-with-values = { $help } [指定できる値: { $values }]
+help-with-default = { $help } [既定値: { $value }]
+help-help = ヘルプを表示します
+help-version = バージョンを表示します
 help-trilight = MCP サーバーが本当に動くかを、起動・ツール・実際の呼び出しの 3 段階で確認します
     .examples =
         trilight check
@@ -35,7 +44,9 @@ help-settings = 全サーバー共通の設定を JSON で表示・変更しま�
 help-schema = `list` と `check` のレポートの JSON Schema を出力します
     .examples = trilight schema > report.schema.json
 help-completions = シェルの補完スクリプトを出力します
-    .examples = trilight completions bash > ~/.local/share/bash-completion/completions/trilight
+    .examples =
+        source <(trilight completions bash)
+        trilight completions powershell | Out-String | Invoke-Expression
 
 help-name = サーバーの名前または ID
 help-names = 対象とするサーバーの名前または ID
@@ -77,11 +88,17 @@ cli-server = サーバー
 cli-client = クライアント
 cli-handshake = 応答時間
 cli-proof = 呼び出し結果
+cli-held =
+    .disabled = 無効
+    .shadowed = 別の登録が優先
+    .rejected = 読み込み不可
+    .needs-approval = 未承認
 cli-runs = 実行内容
 cli-time = 日時
 cli-limit = 上限
 cli-id = ID
 cli-program = プログラム
+cli-url = URL
 cli-arguments = 引数
 cli-folder = フォルダー
 cli-variable = 環境変数
@@ -93,7 +110,7 @@ cli-assumed = 想定
 cli-unknown = 不明な値
 cli-paste = 再現コマンド
 cli-recipe = レシピ
-cli-connection = 接続
+cli-connection = 接続の段階
 cli-list-size = 一覧のサイズ
 cli-tools-added = 追加されたツール
 cli-tools-removed = 削除されたツール
@@ -103,16 +120,23 @@ cli-mode = モード
 cli-calls = 呼び出し
 cli-calls-today = 本日の呼び出し
 cli-pinned = ピン留め
+cli-yes = はい
+cli-no = いいえ
 cli-host-app = ホストアプリ
 cli-nothing-found = MCP サーバーが見つかりませんでした。検索した場所:
+    .more = プロジェクトのファイルなど、ほかの場所は `--verbose` で表示できます。
     .remedy = --config FILE でファイルを、または --project DIR でプロジェクトを指定してください。
 cli-listed = { $count } 件のサーバーが見つかりました (起動はしていません)。`trilight check` で検査できます。
 cli-approved = { $id } を承認しました。実行内容: { $runs }
 cli-needs-no-approval = { $id } はユーザー自身の登録のため、承認は不要です。
+cli-saved = { $name } 用に保存しました。今後の検査と定期検査で使います。
+cli-chart-saved = グラフを { $path } に保存しました。
+cli-limit-known = { $client } の上限は判明しているため、この値は保存されますが使われません。上限は { $client } 側で変更してください。
+cli-history-cut = 全 { $count } 件のうち直近 { $shown } 件です。すべて見るには `--json` を使ってください。
 cli-not-saved = { $name } に { $tool } というツールがないため、呼び出しを保存しませんでした。
 cli-history-count = { $count ->
         [0] このサーバーの検査履歴はまだありません。`trilight check` で検査できます。
-       *[other] 全 { $count } 件のうち直近 { $shown } 件を表示しています。
+       *[other] 全 { $count } 件です。
     }
 cli-watching = { $total } 件中 { $count } 件のサーバーを { $interval }ごとに監視しています。Ctrl-C で終了します。
 cli-watching-paused = 監視は一時停止中です。`trilight settings --paused false` で再開できます。
@@ -125,6 +149,7 @@ failure-unknown-name = { $name } という名前のサーバーはありませ�
         [0] サーバーは 1 件も見つかりませんでした。検索した場所は `trilight list` で確認できます。
        *[other] 見つかったサーバー:
     }
+failure-misspelt-name = { $name } という名前のサーバーはありません。似た名前のサーバー:
 failure-ambiguous-name = { $name } という名前のサーバーが { $count } 件あります。次の ID を使うか、--client を指定してください:
 failure-name-needed = サーバーが複数あります。--call や --save の対象を名前で指定してください
 failure-read = { $path } を読み込めません: { $cause }
@@ -132,3 +157,22 @@ failure-write = { $path } に書き込めません: { $cause }
 failure-output = 出力できません: { $cause }
 failure-runtime = 開始できません: { $cause }
 failure-listen = { $address } で待ち受けできません: { $cause }
+
+## Wrong usage
+
+usage-command = `{ $argument }` というコマンドはありません。
+usage-unknown = `{ $argument }` はここでは指定できません。
+usage-missing = `{ $argument }` の指定が必要です。
+usage-twice = `{ $argument }` は 1 回だけ指定できます。
+usage-conflict = `{ $argument }` と `{ $other }` は同時に指定できません。
+usage-no-value = `{ $argument }` には値が必要です。
+usage-value = `{ $value }` は `{ $argument }` の値として使えません。
+usage-values = 指定できる値: { $values }
+usage-alike = 候補: { $alike }
+usage-more = 詳しくは `--help` を参照してください。
+expected-seconds = 0 より大きい秒数を指定してください。
+expected-count = 0 以上の整数を指定してください。
+expected-positive = 1 以上の整数を指定してください。
+expected-address = 127.0.0.1:9464 のように、IP アドレスとポートを指定してください。
+expected-object = JSON オブジェクトを指定してください。Windows PowerShell では、二重引用符の前にバックスラッシュが必要です。
+expected-limit = cursor=45 のように、クライアントの ID と秒数を指定してください。

@@ -7,7 +7,7 @@ reverted--repair = Trilight による修復が、何かによって元に戻さ�
     .remedy = インストーラー、同期ツール、起動したままのクライアントなど、このファイルを書き換えるものを特定してから、もう一度修復してください。
 reverted--direct-launch = 直接起動の登録が、起動時にパッケージを取得する形式に書き戻されました。
     .remedy = インストーラーや同期ツールなど、このファイルを書き換えるものを特定してから、もう一度修復してください。
-reverted--repeatedly = この登録は繰り返し元に戻されています（30 日間で { $count } 回）。
+reverted--repeatedly = この登録は繰り返し元に戻されています (30 日間で { $count } 回)。
     .remedy = 修復してもまた戻されます。このファイルを管理しているツールを止めるか、そのツール側で変更してください。
 reverted--file = Trilight が修復したこのファイルの問題が再発しています。
     .remedy = このファイルを保存するエディターやスクリプトを確認してから、もう一度修復してください。
@@ -23,7 +23,7 @@ secret-blanked--repeatedly = `{ $name }` が 30 日間で { $count } 回、空�
 
 change-first = 初めて検出
 change-by-other = Trilight 以外による変更
-change-by-repair = Trilight が修復（読み戻して確認済み）
+change-by-repair = Trilight が修復 (読み戻して確認済み)
 change-by-undo = 修復を取り消し
 change-reverted = Trilight 以外による書き戻し
 change-since-it-worked = 最後に動作したときからの変更
@@ -32,7 +32,7 @@ value-length =
         [0] 空
        *[other] { $length } 文字
     }
-value-another = { $value }（別の値）
+value-another = { $value } (別の値)
 
 ## Repairs
 
@@ -40,7 +40,7 @@ repair-absolute-path = 絶対パス `{ $path }` を使います。
     .name = 絶対パスに変更
 repair-add-to-path = `{ $program }` がある `{ $folder }` を、このサーバーの PATH に追加します。
     .name = PATH にフォルダーを追加
-repair-direct-launch = `{ $package }`（{ $version }）をインストールし、`{ $runner }` を使わずに直接起動します。
+repair-direct-launch = `{ $package }` ({ $version }) をインストールし、`{ $runner }` を使わずに直接起動します。
     .name = 直接起動に変更
     .caution = パッケージを `{ $folder }` にダウンロードし、インストールスクリプトを実行します。以後は `trilight fix NAME --update` などで更新するまで、このバージョンのままです。
 repair-update = `{ $package }` を { $version } に更新します。
@@ -92,9 +92,9 @@ obstacle-cmd-syntax = cmd.exe が構文として解釈する文字が引数に�
 obstacle-registry = パッケージのバージョンを取得できませんでした: { $cause }
 
 diff-line = { $line } 行目
-encoding-utf8 = （UTF-8 で保存）
-encoding-utf8-bom = （BOM 付き UTF-8 で保存）
-encoding-utf16 = （UTF-16 で保存）
+encoding-utf8 = (UTF-8 で保存)
+encoding-utf8-bom = (BOM 付き UTF-8 で保存)
+encoding-utf16 = (UTF-16 で保存)
 
 applied-probed = 修復後の登録を検査し、`{ $file }` に書き込みました。
 applied-unprobed = `{ $file }` に書き込みました。サーバーは起動していません。
@@ -110,9 +110,9 @@ read-back-server = サーバー
 read-back-command = コマンド
 read-back-args = 引数
 read-back-url = URL
-read-back-limit = 起動の制限時間
+read-back-limit = 起動時間の上限
 
-undo-done = `{ $file }` の修復（{ $repair }）を取り消しました。
+undo-done = `{ $file }` の修復 ({ $repair }) を取り消しました。
 undo-nothing = 取り消せる修復はありません。
 undo-edited = 修復後に `{ $file }` の `{ $key }` が編集されているため、何も変更していません。修復前のファイルは `{ $backup }` にあります。
 undo-unreadable = `{ $file }` の修復とその後の編集を切り分けられないため、何も変更していません。修復前のファイルは `{ $backup }` にあります。
@@ -125,6 +125,7 @@ fix-question = この修復を適用しますか? [y/N]
 fix-trying = 修復を試しています…
 fix-read-back = ファイルから読み戻した内容:
 fix-needs-yes = 何も書き込んでいません。適用するには `--yes` を付けて再実行してください。
+fix-needs-another-yes = 最後の修復は権限を広げるもので、今回初めて必要だと分かったため書き込んでいません。適用するには、もう一度実行してください。
 fix-nothing = 修復するものはありません。
 fix-no-update = Trilight がインストールしたパッケージに、新しいバージョンはありません。
 fix-by-hand = 次の問題は自動では修復できません:
@@ -138,7 +139,7 @@ help-fix = 検査で見つかった問題の修復案を表示し、同意の後
         trilight fix github --update
 help-fix-names = 対象のサーバー。名前を指定すると、任意の修復も提案します
 help-fix-yes = 確認せずに修復を適用します
-help-fix-only = この種類の修復だけを行います（複数指定可）
+help-fix-only = この種類の修復だけを行います (複数指定可)
 help-fix-update = Trilight がインストールしたパッケージの新しいバージョンを探します
 help-undo = その後の編集は残したまま、直前の修復を取り消します
     .examples =

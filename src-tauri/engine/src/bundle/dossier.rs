@@ -49,7 +49,7 @@ impl Dossier {
         let chart = Chart::of(engine, server, Span::All, language).ok().filter(|chart| !chart.points.is_empty());
         Self {
             name: printable(server.name()).replace(['\n', '\t'], " "),
-            place: [client.to_owned(), identity.scope.to_string()]
+            place: [client.to_owned(), language.text(&format!("bundle-scope.{}", identity.scope))]
                 .into_iter()
                 .chain(project)
                 .collect::<Vec<_>>()

@@ -17,7 +17,7 @@ pub(super) fn of(dossier: &Dossier, system: &Versions, language: Language) -> St
     blocks.push(list(Layer::ALL.into_iter().map(|layer| {
         let state = language.text(&format!("state-{}", status.layers().get(layer).state));
         format!(
-            "{}: **{state}**. {}",
+            "{}: **{state}** · {}",
             language.text(&format!("layer-{layer}")),
             prose(&caption(status, layer, language))
         )

@@ -13,7 +13,7 @@ use std::io::{self, Cursor, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use chrono::{Local, Utc};
+use chrono::{Datelike, Local, Timelike, Utc};
 use serde::Serialize;
 use ts_rs::TS;
 use zip::ZipWriter;
@@ -98,8 +98,12 @@ impl Bundle {
 
     pub fn save(&self, path: &Path) -> io::Result<()> {
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+        let now = Local::now();
+        let [month, day, hour, minute] = [now.month(), now.day(), now.hour(), now.minute()].map(|part| part as u8);
+        let made = zip::DateTime::from_date_and_time(now.year() as u16, month, day, hour, minute, 0);
+        let options = SimpleFileOptions::default().last_modified_time(made.unwrap_or_default());
         for Member { name, text } in &self.members {
-            archive.start_file(name, SimpleFileOptions::default())?;
+            archive.start_file(name, options)?;
             archive.write_all(text.as_bytes())?;
         }
         std::fs::write(path, archive.finish()?.into_inner())

@@ -87,6 +87,16 @@ pub fn unregistered(client: ClientId, definition: Definition) -> Registration {
     }
 }
 
+/// Where a user's own servers are usually written for this client.
+pub fn usual_file(machine: &Machine, client: ClientId) -> std::path::PathBuf {
+    (rules_of(client).usual_file)(machine)
+}
+
+/// Whether a start-up limit that the user enters would be used for this client.
+pub fn limit_is_assumed(client: ClientId) -> bool {
+    rules_of(client).launch.limit_is_assumed
+}
+
 /// The names of the keys in this registration's file.
 pub(crate) fn shape(registration: &Registration) -> &'static Shape {
     &rules_of(registration.identity.client).dialect(registration.context.portable).shape

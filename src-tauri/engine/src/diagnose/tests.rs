@@ -330,3 +330,22 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn a_runtime_that_the_client_brings_along_is_not_missing() {
+    let state = |unknown: &str| {
+        let probe = Probe::breaking(Breakdown::Unstartable(Unstartable::NotFound), "").with(|probe| {
+            probe.registration.definition.command = Some("node".into());
+            probe.plan.unknowns.push(unknown.into());
+        });
+        probe.diagnosis().states.launch
+    };
+    assert_eq!([state("node"), state("${user_config.key}")], [State::Unproven, State::Fail]);
+}
+
+#[test]
+fn trilights_own_want_of_processes_fails_no_server() {
+    let why = Unstartable::OwnFault("Resource temporarily unavailable".into());
+    let diagnosis = Probe::breaking(Breakdown::Unstartable(why), "").diagnosis();
+    assert_eq!((diagnosis.states.launch, diagnosis.findings[0].code), (State::Unproven, Code::NotProbed));
+}

@@ -6,7 +6,8 @@ use crate::model::{Finding, LaunchPlan, Registration, Traits};
 use crate::redact::{Redacted, Redactor};
 
 /// Why a server must not be launched.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Hold {
     Disabled,
     Shadowed,

@@ -39,6 +39,8 @@ impl Planner {
         let mut assumptions = rules.assumptions.to_vec();
         assumptions
             .retain(|id| definition.command.is_some() || !["assumed-environment", "assumed-folder"].contains(id));
+        let is_split = |written: &String| written.trim().contains(' ') && rules.splits_command;
+        assumptions.extend(definition.command.iter().any(is_split).then_some("assumed-split"));
         assumptions.extend(limit::assumption(&limit));
         assumptions.extend((!rules.opening.verified).then_some("assumed-protocol"));
         let discovers = rules.opening.discovers && !(rules.skips_discovery)(&client_env);

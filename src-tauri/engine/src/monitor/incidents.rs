@@ -10,7 +10,7 @@ use crate::i18n::Language;
 const FAILURES_TO_OPEN: u32 = 2;
 /// Servers that fail together are confirmed within moments of each other.
 const GATHER: TimeDelta = TimeDelta::seconds(10);
-/// Staggered probes find one outage's victims one by one, so after a notice the next ones wait and go together.
+/// Staggered probes find one outage's victims one by one, so after a notice the next of its kind wait.
 const QUIET: TimeDelta = TimeDelta::minutes(10);
 const MOST_NAMED: usize = 5;
 
@@ -44,42 +44,61 @@ pub(super) struct Telling {
 
 #[derive(Default)]
 pub(super) struct Incidents {
-    failing: BTreeMap<String, Report>,
-    recovered: BTreeMap<String, Report>,
+    failing: Queue,
+    recovered: Queue,
+}
+
+/// The servers that wait for one kind of notice.
+#[derive(Default)]
+struct Queue {
+    reports: BTreeMap<String, Report>,
     waiting_since: Option<DateTime<Utc>>,
     last_told: Option<DateTime<Utc>>,
 }
 
 impl Incidents {
     pub fn observe(&mut self, report: Report, now: DateTime<Utc>) {
-        self.failing.remove(&report.id);
-        self.recovered.remove(&report.id);
-        match (report.notified, report.failures) {
-            (false, FAILURES_TO_OPEN..) => self.failing.insert(report.id.clone(), report),
-            (true, 0) if report.works => self.recovered.insert(report.id.clone(), report),
-            _ => None,
+        let id = report.id.clone();
+        let (failing, recovered) = match (report.notified, report.failures) {
+            (false, FAILURES_TO_OPEN..) => (Some(report), None),
+            (true, 0) if report.works => (None, Some(report)),
+            _ => (None, None),
         };
-        let nothing_waits = self.failing.is_empty() && self.recovered.is_empty();
-        self.waiting_since = if nothing_waits { None } else { self.waiting_since.or(Some(now)) };
+        self.failing.set(&id, failing, now);
+        self.recovered.set(&id, recovered, now);
     }
 
     /// While `muted`, failures are not marked as told, so one that lasts is told afterwards.
     /// A short probe `interval` shortens the waits.
     pub fn take(&mut self, now: DateTime<Utc>, interval: TimeDelta, muted: bool, language: Language) -> Telling {
-        let gathered = self.waiting_since.is_some_and(|since| (now - since).abs() >= GATHER.min(interval));
-        let quiet = self.last_told.is_some_and(|told| (now - told).abs() < QUIET.min(interval));
-        if !gathered || quiet {
-            return Telling::default();
-        }
-        self.waiting_since = None;
-        let (failing, recovered) = (std::mem::take(&mut self.failing), std::mem::take(&mut self.recovered));
+        let [failing, recovered] =
+            [&mut self.failing, &mut self.recovered].map(|queue| queue.take(now, interval, muted));
         let closed = recovered.keys().cloned().collect();
         if muted {
             return Telling { closed, ..Telling::default() };
         }
-        self.last_told = Some(now);
         let notices = [notice("failing", &failing, language), notice("recovered", &recovered, language)];
         Telling { notices: notices.into_iter().flatten().collect(), opened: failing.into_keys().collect(), closed }
+    }
+}
+
+impl Queue {
+    fn set(&mut self, id: &str, report: Option<Report>, now: DateTime<Utc>) {
+        self.reports.remove(id);
+        self.reports.extend(report.map(|report| (id.to_owned(), report)));
+        self.waiting_since = self.waiting_since.or(Some(now)).filter(|_| !self.reports.is_empty());
+    }
+
+    /// Nothing, until it is time to tell.
+    fn take(&mut self, now: DateTime<Utc>, interval: TimeDelta, muted: bool) -> BTreeMap<String, Report> {
+        let gathered = self.waiting_since.is_some_and(|since| (now - since).abs() >= GATHER.min(interval));
+        let quiet = self.last_told.is_some_and(|told| (now - told).abs() < QUIET.min(interval));
+        if !gathered || quiet {
+            return BTreeMap::new();
+        }
+        self.waiting_since = None;
+        self.last_told = if muted { self.last_told } else { Some(now) };
+        std::mem::take(&mut self.reports)
     }
 }
 
@@ -129,6 +148,12 @@ mod tests {
     fn an_incident_is_told_once_and_so_is_its_end() {
         let probes = [(0, "a", false), (60, "a", false), (900, "a", false), (1800, "a", true), (2700, "a", true)];
         assert_eq!(play(&probes, 0), ["70: a is failing", "1810: a works again"]);
+    }
+
+    #[test]
+    fn a_quick_cure_is_told_without_waiting() {
+        let probes = [(0, "a", false), (60, "a", false), (120, "a", true)];
+        assert_eq!(play(&probes, 0), ["70: a is failing", "130: a works again"]);
     }
 
     #[test]

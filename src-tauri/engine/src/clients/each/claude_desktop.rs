@@ -13,6 +13,7 @@ use crate::machine::{Machine, Os};
 use crate::model::{Environment, Format, Origin, Registration, Scope, Source};
 
 pub(super) static CLIENT: Client = Client {
+    usual_file: |machine| folders(machine)[0].join(FILE),
     traces: folders,
     entries,
     own: Dialect {

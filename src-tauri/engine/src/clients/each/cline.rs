@@ -12,6 +12,7 @@ use crate::machine::Machine;
 use crate::model::{Format, Transport};
 
 pub(super) static CLIENT: Client = Client {
+    usual_file: path,
     entries,
     own: Dialect {
         accepts: Accepts { bom: Stance::Unknown, empty: Stance::Unknown, ..Accepts::STRICT },

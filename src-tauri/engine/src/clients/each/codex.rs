@@ -12,6 +12,7 @@ use crate::model::{Environment, Format, Opening, Origin, RemotePlan, Scope, Tole
 use crate::names::is_among;
 
 pub(super) static CLIENT: Client = Client {
+    usual_file,
     traces: |machine| vec![folder(machine)],
     remembers: |survey| trust_levels(survey).into_iter().map(|(project, _)| project).collect(),
     entries,
@@ -65,15 +66,19 @@ fn folder(machine: &Machine) -> PathBuf {
 
 /// Each project in the user's own file, and whether it is trusted.
 fn trust_levels(survey: &mut Survey<'_>) -> Vec<(PathBuf, bool)> {
-    let config = survey.document(&folder(survey.machine).join("config.toml"), Format::Toml).unwrap_or_default();
+    let config = survey.document(&usual_file(survey.machine), Format::Toml).unwrap_or_default();
     let projects = config.value["projects"].as_object().into_iter().flatten();
     projects.map(|(path, record)| (real(Path::new(path)), record["trust_level"] == "trusted")).collect()
+}
+
+fn usual_file(machine: &Machine) -> PathBuf {
+    folder(machine).join("config.toml")
 }
 
 fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let machine = survey.machine;
     let system = machine.system_folder("/etc/codex", "/etc/codex", r"C:\ProgramData\OpenAI\Codex");
-    let user_file = folder(machine).join("config.toml");
+    let user_file = usual_file(machine);
     let mut entries = survey.entries(&system.join("config.toml"), &Layer::own(Scope::Managed));
     entries.extend(survey.entries(&user_file, &Layer::user()));
     let levels = trust_levels(survey);

@@ -14,6 +14,7 @@ use crate::machine::{Machine, Os};
 use crate::model::{Environment, Format};
 
 pub(super) static CLIENT: Client = Client {
+    usual_file,
     traces: |machine| vec![folder(machine)],
     entries,
     file,
@@ -59,9 +60,13 @@ fn folder(machine: &Machine) -> PathBuf {
     machine.movable("CONTINUE_GLOBAL_DIR", ".continue")
 }
 
+fn usual_file(machine: &Machine) -> PathBuf {
+    folder(machine).join("config.yaml")
+}
+
 fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let home = folder(survey.machine);
-    let mut entries = survey.entries(&home.join("config.yaml"), &Layer::user());
+    let mut entries = survey.entries(&usual_file(survey.machine), &Layer::user());
     entries.extend(blocks(survey, &home.join("mcpServers"), &Layer::user()));
     for project in survey.project_folders() {
         let folder = under(&project, ".continue/mcpServers");

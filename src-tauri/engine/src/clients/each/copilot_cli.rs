@@ -10,6 +10,7 @@ use crate::machine::Machine;
 use crate::model::{ClientId, Environment, InvalidToolRule, Origin};
 
 pub(super) static CLIENT: Client = Client {
+    usual_file,
     traces: |machine| vec![folder(machine)],
     remembers: trusted_folders,
     entries,
@@ -52,8 +53,12 @@ fn trusted_folders(survey: &mut Survey<'_>) -> Vec<PathBuf> {
     listed.map(Path::new).filter(|folder| folder.is_absolute()).map(real).collect()
 }
 
+fn usual_file(machine: &Machine) -> PathBuf {
+    folder(machine).join("mcp-config.json")
+}
+
 fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
-    let mut entries = survey.entries(&folder(survey.machine).join("mcp-config.json"), &Layer::user());
+    let mut entries = survey.entries(&usual_file(survey.machine), &Layer::user());
     let trusted = trusted_folders(survey);
     for project in survey.project_folders() {
         let is_trusted =

@@ -5,6 +5,7 @@ use crate::clients::rules::*;
 use crate::clients::survey::{Entry, Layer, Survey};
 
 pub(super) static CLIENT: Client = Client {
+    usual_file: |machine| machine.in_home(FILE),
     traces: |machine| vec![machine.in_home(".cursor")],
     entries,
     own: Dialect {
@@ -16,8 +17,10 @@ pub(super) static CLIENT: Client = Client {
     ..Client::USUAL
 };
 
+const FILE: &str = ".cursor/mcp.json";
+
 fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
-    let mut entries = survey.entries(&survey.machine.in_home(".cursor/mcp.json"), &Layer::user());
-    entries.extend(survey.in_projects(".cursor/mcp.json"));
+    let mut entries = survey.entries(&survey.machine.in_home(FILE), &Layer::user());
+    entries.extend(survey.in_projects(FILE));
     entries
 }

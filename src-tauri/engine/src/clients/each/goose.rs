@@ -9,6 +9,7 @@ use crate::model::{Environment, Format, Origin, Tolerance, Transport};
 use crate::names::is_among_in_any_case;
 
 pub(super) static CLIENT: Client = Client {
+    usual_file: path,
     entries: |survey| file(survey, &path(survey.machine), &Layer::user()),
     file,
     own: Dialect {

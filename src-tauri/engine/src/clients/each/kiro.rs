@@ -5,6 +5,7 @@ use crate::clients::rules::*;
 use crate::clients::survey::{Entry, Layer, Survey};
 
 pub(super) static CLIENT: Client = Client {
+    usual_file: |machine| machine.in_home(FILE),
     traces: |machine| vec![machine.in_home(".kiro")],
     entries,
     own: Dialect {

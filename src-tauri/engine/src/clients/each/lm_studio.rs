@@ -4,7 +4,8 @@ use crate::clients::rules::*;
 use crate::clients::survey::Layer;
 
 pub(super) static CLIENT: Client = Client {
-    entries: |survey| survey.entries(&survey.machine.in_home(".lmstudio/mcp.json"), &Layer::user()),
+    usual_file: |machine| machine.in_home(FILE),
+    entries: |survey| survey.entries(&survey.machine.in_home(FILE), &Layer::user()),
     launch: Launch {
         habitat: Habitat::Desktop,
         assumptions: &["assumed-environment", "assumed-folder", "assumed-no-expansion"],
@@ -12,3 +13,5 @@ pub(super) static CLIENT: Client = Client {
     },
     ..Client::USUAL
 };
+
+const FILE: &str = ".lmstudio/mcp.json";

@@ -12,6 +12,7 @@ use crate::machine::Machine;
 use crate::model::{Environment, InvalidToolRule, Origin, Scope};
 
 pub(super) static CLIENT: Client = Client {
+    usual_file: |machine| folder(machine).join(NAMES[0]),
     traces: |machine| vec![folder(machine)],
     entries,
     file,

@@ -11,6 +11,7 @@ use crate::model::{ClientId, Environment, Format, InvalidToolRule, Tolerance};
 const TILDE: &[Field] = &[Field::Command, Field::Argument, Field::Folder];
 
 pub(super) static CLIENT: Client = Client {
+    usual_file: |machine| editions(machine)[0].1.join("mcp.json"),
     traces: |machine| editions(machine).map(|(_, folder)| folder).into(),
     remembers,
     entries,

@@ -7,6 +7,7 @@ use crate::machine::Os;
 use crate::model::{Tolerance, Transport};
 
 pub(super) static CLIENT: Client = Client {
+    usual_file: |machine| machine.in_home(FILE),
     traces: |machine| vec![machine.in_home(".codeium")],
     entries,
     own: Dialect {
@@ -22,13 +23,15 @@ pub(super) static CLIENT: Client = Client {
     ..Client::USUAL
 };
 
+const FILE: &str = ".codeium/windsurf/mcp_config.json";
+
 fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let machine = survey.machine;
     let devin = match machine.os {
         Os::Windows => machine.in_app_config("devin/mcp_config.json"),
         _ => machine.in_xdg_config("devin/mcp_config.json"),
     };
-    let mut entries = survey.entries(&machine.in_home(".codeium/windsurf/mcp_config.json"), &Layer::user());
+    let mut entries = survey.entries(&machine.in_home(FILE), &Layer::user());
     entries
         .extend(survey.entries(&machine.in_home(".codeium/mcp_config.json"), &Layer::user().from("jetbrains").apart()));
     entries.extend(survey.entries(&devin, &Layer::user().from("devin").apart()));

@@ -11,6 +11,7 @@ use crate::machine::{Machine, Os};
 use crate::model::{Limit, LimitSource, SpawnStyle};
 
 pub(super) static CLIENT: Client = Client {
+    usual_file,
     traces: |machine| vec![folder(machine)],
     entries,
     own: Dialect {
@@ -48,8 +49,12 @@ fn folder(machine: &Machine) -> PathBuf {
     }
 }
 
+fn usual_file(machine: &Machine) -> PathBuf {
+    folder(machine).join("settings.json")
+}
+
 fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
-    let user_file = folder(survey.machine).join("settings.json");
+    let user_file = usual_file(survey.machine);
     let mut entries = survey.entries(&user_file, &Layer::user());
     entries.extend(survey.in_projects(PROJECT_FILE));
     for entry in &mut entries {

@@ -15,6 +15,8 @@ pub(crate) use launch::{Habitat, Inherits, Launch, LongerPath, Start, UsualFolde
 pub use launch::{LimitSetting, Place, Unit};
 
 pub(crate) struct Client {
+    /// Where a user's own servers are usually written.
+    pub usual_file: fn(&Machine) -> PathBuf,
     /// Any of these exists once the client has been run.
     pub traces: fn(&Machine) -> Vec<PathBuf>,
     /// The project folders that it remembers.
@@ -36,6 +38,7 @@ pub(crate) struct Client {
 
 impl Client {
     pub const USUAL: Self = Self {
+        usual_file: |_| PathBuf::new(),
         traces: |_| Vec::new(),
         remembers: |_| Vec::new(),
         entries: |_| Vec::new(),

@@ -252,3 +252,17 @@ fn an_overlay_is_read_in_place_of_its_file() {
         Standing::Active
     );
 }
+
+#[test]
+fn each_clients_usual_file_is_one_that_it_reads_on_every_system() {
+    for (os, &client) in [Os::Linux, Os::MacOs, Os::Windows]
+        .into_iter()
+        .flat_map(|os| ClientId::ALL.iter().map(move |client| (os, client)))
+    {
+        let scratch = Scratch::on(os);
+        let file = crate::clients::usual_file(&scratch.machine, client);
+        scratch.write(file.strip_prefix(&scratch.machine.home).unwrap().to_str().unwrap(), file_for(client));
+        let found = scratch.discover().registrations;
+        assert!(found.iter().any(|server| server.identity.client == client), "{client} on {os:?}");
+    }
+}

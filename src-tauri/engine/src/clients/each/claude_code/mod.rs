@@ -10,6 +10,7 @@ use crate::clients::rules::*;
 use crate::model::{Environment, Opening, Origin};
 
 pub(super) static CLIENT: Client = Client {
+    usual_file: files::state_path,
     traces: |machine| vec![files::state_path(machine), files::folder(machine)],
     remembers: files::remembered,
     entries: files::entries,

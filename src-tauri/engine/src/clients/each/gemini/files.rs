@@ -22,6 +22,10 @@ pub(super) fn folder(machine: &Machine) -> PathBuf {
     home(machine).join(".gemini")
 }
 
+pub(super) fn user_file(machine: &Machine) -> PathBuf {
+    folder(machine).join("settings.json")
+}
+
 pub(super) fn remembered(survey: &mut Survey<'_>) -> Vec<PathBuf> {
     let rules = survey.settings(&trust::record_path(survey.machine));
     let registry = survey.settings(&folder(survey.machine).join("projects.json"));
@@ -40,7 +44,7 @@ pub(super) fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let defaults = machine
         .path_in("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
         .unwrap_or_else(|| overrides.with_file_name("system-defaults.json"));
-    let user_file = folder(machine).join("settings.json");
+    let user_file = user_file(machine);
 
     let mut entries = extensions(survey);
     entries.extend(settings_file(survey, &defaults, &Layer::own(Scope::Managed).from("defaults")));

@@ -12,6 +12,7 @@ pub use moved::stale_settings;
 pub use trust::distrusts;
 
 pub(super) static CLIENT: Client = Client {
+    usual_file: files::user_file,
     traces: |machine| vec![files::folder(machine)],
     remembers: files::remembered,
     entries: files::entries,

@@ -54,7 +54,7 @@ type Move = (&'static str, &'static str);
 
 /// The user's settings file of a Gemini CLI that runs in `env`, if it holds old keys, and those keys.
 pub fn stale_settings(env: &Environment) -> Option<(PathBuf, Vec<Move>)> {
-    let path = files::folder(&Machine::new(env.clone(), Frontend::Terminal, None).ok()?).join("settings.json");
+    let path = files::user_file(&Machine::new(env.clone(), Frontend::Terminal, None).ok()?);
     let stale = left_behind(&config::read(&path, Format::Json)?.value);
     (!stale.is_empty()).then_some((path, stale))
 }

@@ -24,7 +24,7 @@ pub fn distrusts(env: &Environment, folder: &Path) -> bool {
     }
     let Ok(machine) = Machine::new(env.clone(), Frontend::Terminal, None) else { return false };
     let read = |path: PathBuf| config::read(&path, Format::Json).unwrap_or_default().value;
-    let is_checked = read(files::folder(&machine).join("settings.json"))["security"]["folderTrust"]["enabled"] != false;
+    let is_checked = read(files::user_file(&machine))["security"]["folderTrust"]["enabled"] != false;
     is_checked && !is_recorded(&read(record_path(&machine)), &real(folder))
 }
 

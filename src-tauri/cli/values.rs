@@ -1,0 +1,53 @@
+//! Reads the values of flags. What is wrong with one is a Fluent message, which `usage` words.
+
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::Value;
+use trilight_engine::model::{ClientId, Cost};
+use trilight_engine::repair::Kind;
+
+/// The id of the message that says what was expected.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Expected(pub &'static str);
+
+pub fn seconds(text: &str) -> Result<Duration, Expected> {
+    const YEAR: f64 = 365.0 * 24.0 * 3600.0;
+    let number = text.parse::<f64>().ok().filter(|number| (0.001..=YEAR).contains(number));
+    number.map(Duration::from_secs_f64).ok_or(Expected("expected-seconds"))
+}
+
+pub fn count(text: &str) -> Result<u32, Expected> {
+    text.parse().map_err(|_| Expected("expected-count"))
+}
+
+pub fn positive(text: &str) -> Result<u32, Expected> {
+    text.parse().ok().filter(|number| *number > 0).ok_or(Expected("expected-positive"))
+}
+
+pub fn address(text: &str) -> Result<std::net::SocketAddr, Expected> {
+    text.parse().map_err(|_| Expected("expected-address"))
+}
+
+pub fn json_object(text: &str) -> Result<Value, Expected> {
+    serde_json::from_str(text).map(Value::Object).map_err(|_| Expected("expected-object"))
+}
+
+pub fn client_limit(text: &str) -> Result<(ClientId, Duration), Expected> {
+    let parts = text.split_once('=').and_then(|(client, limit)| Some((client.parse().ok()?, limit)));
+    let (client, limit) = parts.ok_or(Expected("expected-limit"))?;
+    Ok((client, seconds(limit)?))
+}
+
+pub fn client() -> impl TypedValueParser<Value = ClientId> {
+    PossibleValuesParser::new(ClientId::ALL.iter().map(<&str>::from)).try_map(|id| id.parse::<ClientId>())
+}
+
+pub fn cost() -> impl TypedValueParser<Value = Cost> {
+    PossibleValuesParser::new(["remote", "browser"]).try_map(|cost| cost.parse::<Cost>())
+}
+
+pub fn repair_kind() -> impl TypedValueParser<Value = Kind> {
+    PossibleValuesParser::new(Kind::NAMES).try_map(|kind| kind.parse::<Kind>())
+}
