@@ -8,33 +8,38 @@ use trilight_engine::i18n::Language;
 
 use crate::render::{BOLD, columns};
 
-pub fn worded(mut command: Command, language: Language) -> Command {
-    // Adds `--help` and `--version`, so that they are worded too.
+/// Each command and argument with what it does.
+pub fn described(mut command: Command, language: Language) -> Command {
+    // Adds `--help` and `--version`, so that they are described too.
     command.build();
-    with_words(command, language)
+    let name = command.get_name().to_owned();
+    let describe = |arg: Arg| {
+        let id = arg.get_id().as_str().replace('_', "-");
+        let own = format!("help-{name}-{id}");
+        arg.help(language.text(&if language.has(&own) { own } else { format!("help-{id}") })).long_help(None)
+    };
+    let command = command.about(language.text(&format!("help-{name}"))).mut_args(describe);
+    command.mut_subcommands(|subcommand| described(subcommand, language))
 }
 
-fn with_words(command: Command, language: Language) -> Command {
-    let name = command.get_name().to_owned();
-    let examples = language.text(&format!("help-{name}.examples"));
+/// A described command with its headings, hints and examples, which clap would write in English.
+pub fn laid_out(command: Command, language: Language) -> Command {
+    let examples = language.text(&format!("help-{}.examples", command.get_name()));
     let examples: String = examples.lines().map(|line| format!("\n  {line}")).collect();
     let heading = |id| format!("{}{}:{0:#}", BOLD.underline(), language.text(id));
-    let (usage, examples_heading) = (heading("help-heading.usage"), heading("help-heading.examples"));
+    let usage = heading("help-heading.usage");
     command
-        .about(language.text(&format!("help-{name}")))
         .help_template(format!("{{about-with-newline}}\n{usage} {{usage}}\n\n{{all-args}}{{after-help}}"))
         .term_width(columns().unwrap_or_default())
-        .after_help(examples_heading + &examples)
+        .after_help(heading("help-heading.examples") + &examples)
         .subcommand_help_heading(language.text("help-heading.commands"))
-        .mut_args(|arg| arg_with_words(arg, &name, language))
-        .mut_subcommands(|subcommand| with_words(subcommand, language))
+        .mut_args(|arg| with_hints(arg, language))
+        .mut_subcommands(|subcommand| laid_out(subcommand, language))
 }
 
-fn arg_with_words(arg: Arg, command: &str, language: Language) -> Arg {
-    let id = arg.get_id().as_str().replace('_', "-");
-    let own = format!("help-{command}-{id}");
-    let mut help = language.text(&if language.has(&own) { own } else { format!("help-{id}") });
-    let (is_valued, index) = (arg.get_action().takes_values(), arg.get_index());
+fn with_hints(arg: Arg, language: Language) -> Arg {
+    let mut help = arg.get_help().map(ToString::to_string).unwrap_or_default();
+    let is_valued = arg.get_action().takes_values();
     let values: Vec<_> = arg.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
     if !values.is_empty() && !arg.is_hide_possible_values_set() {
         help = language.format("help-with-values", &[("help", &help), ("values", &values.join(", "))]);
@@ -42,9 +47,9 @@ fn arg_with_words(arg: Arg, command: &str, language: Language) -> Arg {
     if let ([default], true) = (arg.get_default_values(), is_valued) {
         help = language.format("help-with-default", &[("help", &help), ("value", &default.display())]);
     }
-    let arg = match index {
+    let arg = match arg.get_index() {
         Some(index) => arg.display_order(index).help_heading(language.text("help-heading.arguments")),
         None => arg.help_heading(language.text("help-heading.options")),
     };
-    arg.help(help).long_help(None).hide_possible_values(is_valued).hide_default_value(is_valued)
+    arg.help(help).hide_possible_values(is_valued).hide_default_value(is_valued)
 }

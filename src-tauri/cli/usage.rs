@@ -18,7 +18,8 @@ pub fn parse<Cli: Parser>(context: &mut Context) -> Result<Cli, Failure> {
         if let Some(message) = complaint(&fault, context.language) {
             return Err(Failure::Worded(message));
         }
-        let matches = help::worded(Cli::command(), context.language).get_matches();
+        let described = help::described(Cli::command(), context.language);
+        let matches = help::laid_out(described, context.language).get_matches();
         Ok(Cli::from_arg_matches(&matches).unwrap_or_else(|fault| fault.exit()))
     })
 }

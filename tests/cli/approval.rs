@@ -73,3 +73,24 @@ fn naming_a_file_approves_it_for_that_run_only() {
     sandbox.check(&here(&sandbox)).expect("s", WAITING, &["needs-approval"]);
     assert_eq!(sandbox.run(&[&["check", "--strict"][..], &here(&sandbox)].concat()).code, 1);
 }
+
+#[test]
+#[cfg(unix)]
+fn the_suggested_command_approves_that_server_whatever_it_is_called() {
+    let sandbox = Sandbox::new();
+    let (name, folder) = ("s; touch stray", sandbox.project.to_str().unwrap());
+    sandbox.write_json(
+        sandbox.project.join(".mcp.json"),
+        json!({ "mcpServers": { name: sandbox.server("s", json!({})) } }),
+    );
+    sandbox.write_json(
+        sandbox.project.join(".cursor/mcp.json"),
+        json!({ "mcpServers": { name: { "command": "other" } } }),
+    );
+    let only = ["--project", folder, "--client", "claude-code"];
+    let report = sandbox.check(&only);
+    let remedy = report.server(name)["findings"][0]["remedy"].as_str().unwrap();
+    let words = shlex::split(remedy.split('`').nth(1).unwrap()).unwrap();
+    assert_eq!(sandbox.run(&Vec::from_iter(words[1..].iter().map(String::as_str))).code, 0, "{remedy}");
+    sandbox.check(&only).expect(name, "pass pass pass", &[]);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, tool};
+use crate::sandbox::{Sandbox, codes, tool};
 
 fn commands(sandbox: &Sandbox) -> Vec<String> {
     let help = sandbox.run(&["--help"]).stdout;
@@ -170,4 +170,13 @@ fn the_published_schema_is_current_and_fits_a_real_report() {
 fn completions_know_the_commands_and_the_clients() {
     let script = Sandbox::new().run(&["completions", "bash"]).stdout;
     assert!(script.contains("approve") && script.contains("lm-studio"));
+}
+
+#[test]
+fn list_notices_a_key_that_was_pasted_from_a_readme() {
+    let sandbox = Sandbox::new();
+    let entry = |key| json!({ "command": "demo-server", "env": { "API_TOKEN": key } });
+    sandbox.register(json!({ "pasted": entry("<YOUR_TOKEN>"), "filled": entry("q8Zk2mV0xw") }));
+    let report = sandbox.report("list", &[]);
+    assert_eq!(["pasted", "filled"].map(|name| codes(report.server(name))), [vec!["empty-secret"], vec![]]);
 }

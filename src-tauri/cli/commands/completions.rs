@@ -16,7 +16,12 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<ExitCode, Failure> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut help::worded(Cli::command(), context.language), "trilight", &mut script);
+    clap_complete::generate(
+        args.shell,
+        &mut help::described(Cli::command(), context.language),
+        "trilight",
+        &mut script,
+    );
     render::print(&String::from_utf8_lossy(&script))?;
     Ok(ExitCode::SUCCESS)
 }

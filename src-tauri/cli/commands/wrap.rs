@@ -12,14 +12,14 @@ use crate::values;
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[arg(value_name = "PROGRAM", required = true, last = true)]
+    program: Vec<String>,
     #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = values::positive)]
     timeout: u32,
     #[arg(long, value_name = "BYTES", default_value_t = 1 << 20, value_parser = values::positive)]
     max_output: u32,
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     version_arg: Vec<String>,
-    #[arg(value_name = "PROGRAM", required = true, last = true)]
-    program: Vec<String>,
 }
 
 pub async fn run(args: Args, context: &Context) -> Result<ExitCode, Failure> {

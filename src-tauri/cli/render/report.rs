@@ -33,12 +33,9 @@ impl fmt::Display for Listing<'_> {
             write!(out, "{}", if self.probed { self.lights(&statuses) } else { self.launches(&statuses) })?;
         }
         for file in self.survey.files.iter().filter(|file| !file.findings.is_empty()) {
-            writeln!(
-                out,
-                "\n{BOLD}{}{BOLD:#} · {}",
-                one_line(&self.machine.abbreviate(&file.path)),
-                file.client.title()
-            )?;
+            let reader =
+                if file.path.parent() == Some(&self.machine.data_dir) { "Trilight" } else { file.client.title() };
+            writeln!(out, "\n{BOLD}{}{BOLD:#} · {reader}", one_line(&self.machine.abbreviate(&file.path)))?;
             WordedFinding::all(&file.findings, self.language).iter().try_for_each(|each| finding(out, each))?;
         }
         statuses.iter().try_for_each(|status| self.causes(out, status))?;

@@ -92,7 +92,7 @@ fn expect(sandbox: &Sandbox, flags: &[&str], states: &str, finding: Option<(&str
 /// The steps of layer 1 that `--verbose` shows, without their times.
 fn steps(sandbox: &Sandbox) -> Vec<String> {
     let shown = sandbox.run(&["check", "--verbose"]).stdout;
-    let (_, line) = shown.lines().find_map(|line| line.trim_start().split_once("Connection  ")).expect(&shown);
+    let (_, line) = shown.lines().find_map(|line| line.trim_start().split_once("Steps  ")).expect(&shown);
     line.split(", ").map(|step| step.split(|c: char| c.is_ascii_digit()).next().unwrap().trim().to_owned()).collect()
 }
 

@@ -1,8 +1,10 @@
 ## A registration
 
-downloads-on-start = `{ $runner }` downloads `{ $package }` on first use, so a first start is slower than this one.
+downloads-on-start = `{ $runner }` downloads `{ $package }` on first use, which slows that start down.
     .remedy = Run `trilight check --cold` to time it, or install the package and register its program directly.
     .explain = The entry starts a package runner such as npx or uvx, which downloads the server when its cache lacks it. A warm cache hides that time. Test a cold start, or install the package and register its program directly.
+downloads-on-start--timed = `{ $runner }` downloads `{ $package }` on first use. With an empty cache, the start took { $took } s.
+    .remedy = To avoid that wait, install the package and register its program directly.
 stale-package = `{ $package }` was last published on { $date }, more than a year ago.
     .remedy = Look for a maintained successor; a wrapper falls behind the program that it wraps.
     .explain = The registry says that the server's package is deprecated, or has had no release for more than a year. It may still work. Trilight asks only with `check --registry`, and only the registry that you have configured.
@@ -130,15 +132,15 @@ tls-untrusted = A TLS certificate was not trusted.
     .explain = A connection failed because its certificate is expired, self-signed or from an authority that the program does not know. Company proxies and antivirus software cause this, since Node.js, Python and uv bring their own lists of authorities. Give the program the root certificate; do not turn verification off.
 connect-timeout = The server did not answer the handshake in { $waited } s.
     .remedy = Run its command in a terminal to see what it waits for: a download, a prompt or a sign-in.
-    .explain = The server did not answer the handshake within the client's start-up limit. Trilight keeps waiting past the limit, so a late server still gets its true time. Make the start faster, for one by installing the package, or raise the limit.
+    .explain = The server did not answer the handshake within the client's start-up limit. Trilight keeps waiting past the limit, so a late server still gets its true time. Make the start faster, for example by installing the package, or raise the limit.
 connect-timeout--late = The server answered after { $took } s, and { $client } gives up after { $limit } s.
-    .remedy = Make it start faster, for one by installing its package, or raise the limit.
+    .remedy = Make it start faster, for example by installing its package, or raise the limit.
 connect-timeout--gave-up = The server had not answered after { $waited } s, but { $client } may wait longer.
     .remedy = Probe again with a longer `--wait`.
 tools-error--no-answer = The server did not list its tools in { $waited } s.
     .remedy = Check whether it waits for a backend or a sign-in before it lists them.
 slow-handshake = The server took { $took } s of the { $limit } s that { $client } allows.
-    .remedy = Make it start faster, for one by installing its package, or raise the limit.
+    .remedy = Make it start faster, for example by installing its package, or raise the limit.
     .explain = The server answered, but used more than half of the client's start-up limit. On a busy machine, or beside other servers that start at the same time, it may miss the limit. Make the start faster, or raise the limit.
 slow-handshake--assumed = The server took { $took } s, against an assumed limit of { $limit } s in { $client }.
 cold-start-slow = With an empty cache the server took { $took } s, and { $client } gives up after { $limit } s.

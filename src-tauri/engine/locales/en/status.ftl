@@ -4,7 +4,7 @@ duration-s = { $n } s
 ## Findings
 
 needs-approval = This project's server waits for your approval, so it was not started.
-    .remedy = Read what it runs, then approve it in the window or with `trilight approve { $name } --project { $project }`.
+    .remedy = Read what it runs, then approve it in the window or with `trilight approve { $name } --project { $project } --client { $client-id }`.
     .explain = A project's config file is somebody else's code, so Trilight starts its servers only once you have approved them, in the client or here. An approval covers the launch as it was first seen; any change to it needs a new one here.
 needs-approval--changed = This project's server has changed since it was approved, so it was not started.
 needs-approval--cannot-pin = The client has approved this project's server, but Trilight cannot record which launch that covers.

@@ -4,7 +4,7 @@ duration-s = { $n } 秒
 ## Findings
 
 needs-approval = プロジェクトのサーバーが未承認のため、起動していません。
-    .remedy = 実行内容を確認してから、ウィンドウまたは `trilight approve { $name } --project { $project }` で承認してください。
+    .remedy = 実行内容を確認してから、ウィンドウまたは `trilight approve { $name } --project { $project } --client { $client-id }` で承認してください。
     .explain = プロジェクトの設定ファイルは他人が書いたコードと同じ扱いです。クライアントか Trilight で承認されるまで、そのサーバーは起動しません。承認は最初に確認した起動内容にだけ有効で、変更があれば Trilight で再承認が必要です。
 needs-approval--changed = 承認後に起動内容が変更されたため、起動していません。
 needs-approval--cannot-pin = クライアントでは承認済みですが、承認された起動内容を Trilight が記録できません。

@@ -6,7 +6,8 @@ use super::answer::{self, Reading};
 use super::catalogue::{self, Occasion};
 use super::{Case, Outcome, breakdown, listing, output, prose, seconds, transport};
 use crate::model::{
-    Breakdown, CallChoice, CallEvidence, CallOrigin, CallPlan, Code, Depth, Layer, RawFinding, RpcError, State, said_by,
+    Breakdown, CallChoice, CallEvidence, CallOrigin, CallPlan, Code, Depth, Layer, RawFinding, RpcError, Severity,
+    State, said_by,
 };
 use crate::names::is_among;
 
@@ -86,6 +87,10 @@ fn judge_step(case: &Case<'_>, plan: &CallPlan, call: &CallEvidence, expected: O
         Reading::Error(text) => match cause_of_error(call, &text) {
             unknown if unknown.code == Code::CallError && has_any(&plan.hollow_answers) => {
                 Outcome::of(State::Fail, showing(about("hollow")))
+            }
+            // Trilight chose these arguments, so their refusal is no mark against the server.
+            cause if cause.code == Code::BadArguments && plan.origin == CallOrigin::Guess => {
+                caused_by(RawFinding { severity: Severity::Note, ..cause })
             }
             cause => caused_by(cause),
         },

@@ -23,7 +23,7 @@ const FILES: [&str; 9] = [
 
 /// What `{{name}}` stands for in a pattern.
 const FRAGMENTS: [(&str, &str); 9] = [
-    ("{{program}}", r"(?P<program>(?:[A-Z]:)?[\w@.+/\\~-]*[\w+])"),
+    ("{{program}}", r"(?P<program>(?:\b[A-Z]:)?[\w@.+/\\~-]*[\w+])"),
     // A program as prose names it, perhaps with a capital.
     ("{{product}}", r"\b(?P<product>[a-z][\w.+-]*)"),
     ("{{quoted}}", r#"['"`](?P<program>[^'"`\n]{1,260})['"`]"#),

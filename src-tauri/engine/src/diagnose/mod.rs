@@ -58,7 +58,11 @@ pub(crate) fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
 
     let of_layer = |layer| layers.get(layer).findings.iter().map(move |finding| finding.clone().layer(layer));
     let mut findings: Vec<_> = Layer::ALL.into_iter().flat_map(of_layer).chain(own).collect();
-    findings.extend(downloads_on_start(case.plan));
+    let with_cold_start = |note: RawFinding| match case.cold.and_then(|cold| cold.handshake.as_ref().ok()) {
+        Some(cold) => note.variant("timed").param("took", seconds(cold.took)),
+        None => note,
+    };
+    findings.extend(downloads_on_start(case.plan).map(with_cold_start));
     for finding in &mut findings {
         windows::choose_remedy(finding);
         finding.params.entry("client".into()).or_insert_with(|| case.plan.client.title().into());

@@ -2,7 +2,7 @@
 
 use super::{Case, Outcome};
 use crate::model::{Code, LaunchPlan, Layer, Layers, RawFinding, Severity, State};
-use crate::redact::is_secret_name;
+use crate::redact::{is_example, is_secret_name};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Credential {
@@ -23,13 +23,10 @@ impl Credential {
             || value.starts_with("{env:")
             || value.strip_prefix('$').is_some_and(is_name)
             || value.strip_prefix('%').and_then(|rest| rest.strip_suffix('%')).is_some_and(is_name);
-        let is_example = (value.starts_with('<') && value.ends_with('>'))
-            || ["your_", "your-", "your "].iter().any(|start| value.starts_with(start))
-            || ["_here", "-here"].iter().any(|end| value.ends_with(end));
         match value {
             "" => Self::Empty,
             _ if is_reference => Self::Unexpanded,
-            _ if is_example => Self::Placeholder,
+            _ if is_example(value) => Self::Placeholder,
             _ => Self::Filled,
         }
     }

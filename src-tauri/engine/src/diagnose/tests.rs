@@ -349,3 +349,13 @@ fn trilights_own_want_of_processes_fails_no_server() {
     let diagnosis = Probe::breaking(Breakdown::Unstartable(why), "").diagnosis();
     assert_eq!((diagnosis.states.launch, diagnosis.findings[0].code), (State::Unproven, Code::NotProbed));
 }
+
+#[test]
+fn refused_arguments_warn_only_where_somebody_chose_them() {
+    let severity = |origin| {
+        let refusal = RpcError { code: -32602, message: "Invalid params".into(), data: None };
+        let probe = Probe::answering(Err(Breakdown::Rpc(refusal))).calling(|plan| plan.origin = origin);
+        probe.diagnosis().findings[0].severity
+    };
+    assert_eq!([CallOrigin::Guess, CallOrigin::User].map(severity), [Severity::Note, Severity::Warning]);
+}

@@ -2,6 +2,7 @@
 
 use super::{Engine, Hold, Server};
 use crate::history::{Approval, StoreError};
+use crate::launch::quoted;
 use crate::model::{Code, RawFinding, Standing, Trust};
 
 #[derive(Debug, PartialEq)]
@@ -33,7 +34,7 @@ impl Engine {
         if server.registration.standing != Standing::Active || server.hold.is_some() {
             return;
         }
-        let finding = RawFinding::note(Code::NeedsApproval).param("name", server.name());
+        let finding = RawFinding::note(Code::NeedsApproval);
         let finding = match decide(server.registration.trust, server.record.approval.as_ref(), &server.fingerprint) {
             Decision::Launch => return,
             Decision::Pin => {
@@ -48,7 +49,10 @@ impl Engine {
             Decision::WaitBecauseChanged => finding.variant("changed"),
         };
         let project = server.registration.identity.project.as_deref().unwrap_or(&self.machine.cwd);
-        server.findings.push(server.redactor.finding(&finding.param("project", project.display())));
+        // The name is the repository's, and the user is about to paste it into a shell.
+        let [name, project] = [server.name(), &project.to_string_lossy()].map(|word| quoted(self.machine.os, word));
+        let finding = finding.param("name", name).param("project", project).param("client-id", server.plan.client);
+        server.findings.push(server.redactor.finding(&finding));
         server.hold = Some(Hold::NeedsApproval);
     }
 }

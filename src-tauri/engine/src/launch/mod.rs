@@ -17,4 +17,5 @@ pub(crate) use ambient::terminal_environment;
 pub use details::{LaunchDetails, ValueDetails};
 pub(crate) use elsewhere::installed_elsewhere;
 pub(crate) use package::cold_plan;
+pub(crate) use paste::quoted;
 pub(crate) use planner::Planner;

@@ -44,7 +44,7 @@ struct Line<'a> {
 
 impl Line<'_> {
     fn for_posix(&self) -> String {
-        let quote = |word: &str| shlex::try_quote(word).map_or_else(|_| "''".to_owned(), String::from);
+        let quote = |word: &str| quoted(Os::Linux, word);
         let assign = |name: &str, value: Option<&str>| match value {
             None if is_variable_name(name) => format!("{name}=\"${name}\""),
             value => format!("{}={}", quote(name), quote(value.unwrap_or_default())),
@@ -62,11 +62,7 @@ impl Line<'_> {
 
     /// Runs in a PowerShell of its own, so that the user's keeps its variables.
     fn for_powershell(&self) -> String {
-        let quote = |word: &str| {
-            // PowerShell takes curly quotes for quotes too.
-            let doubled = word.chars().flat_map(|c| std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 }));
-            format!("'{}'", doubled.collect::<String>())
-        };
+        let quote = in_powershell_quotes;
         let mut steps = vec![format!("Set-Location -LiteralPath {}", quote(&self.folder))];
         if let Some(kept) = &self.kept {
             let names: Vec<_> =
@@ -79,4 +75,20 @@ impl Line<'_> {
         steps.push(format!("& {}", self.words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")));
         format!("powershell -NoProfile {{ {} }}", steps.join("; "))
     }
+}
+
+/// `word` as one argument for a POSIX shell, or for PowerShell on Windows.
+pub(crate) fn quoted(os: Os, word: &str) -> String {
+    let is_plain = || !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || r"-_.:\/".contains(c));
+    match os {
+        Os::Windows if is_plain() => word.to_owned(),
+        Os::Windows => in_powershell_quotes(word),
+        _ => shlex::try_quote(word).map_or_else(|_| "''".to_owned(), String::from),
+    }
+}
+
+fn in_powershell_quotes(word: &str) -> String {
+    // PowerShell takes curly quotes for quotes too.
+    let doubled = word.chars().flat_map(|c| std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 }));
+    format!("'{}'", doubled.collect::<String>())
 }

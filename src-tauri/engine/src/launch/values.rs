@@ -5,7 +5,7 @@ use crate::clients::rules::Start;
 use crate::clients::rules_of;
 use crate::machine::Machine;
 use crate::model::{Basis, Code, RawFinding, Registration, SpawnStyle, Standing};
-use crate::redact::is_secret_name;
+use crate::redact::{is_example, is_secret_name};
 
 const FOLDER_VARIABLES: [&str; 8] = ["HOME", "PATH", "PWD", "APPDATA", "LOCALAPPDATA", "USERPROFILE", "TEMP", "TMPDIR"];
 
@@ -79,8 +79,13 @@ impl<'a> Values<'a> {
     pub fn named(&mut self, written: &str, field: Field, table: &str, name: &str) -> String {
         let (reported, key) = (self.findings.len(), format!("{table}.{name}"));
         let value = self.expand(written, field, &key);
-        if self.findings.len() == reported && ["", "Bearer"].contains(&value.trim()) && is_secret_name(name) {
-            self.report(RawFinding::warning(Code::EmptySecret).param("name", name).param("key", key));
+        if self.findings.len() == reported && is_secret_name(name) {
+            let blank = RawFinding::warning(Code::EmptySecret).param("name", name).param("key", key);
+            match value.trim().trim_start_matches("Bearer").trim_start() {
+                "" => self.report(blank),
+                token if is_example(token) => self.report(blank.variant("example")),
+                _ => {}
+            }
         }
         value
     }

@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub use self::shapes::is_secret_name;
+pub(crate) use self::shapes::{is_example, is_secret_name};
 use self::spellings::Spellings;
 use crate::model::{Definition, Environment, Finding, LaunchPlan, RawFinding};
 

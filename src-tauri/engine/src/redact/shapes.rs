@@ -113,6 +113,14 @@ pub(super) fn is_placeholder(value: &str) -> bool {
     variable || wrapped("${", "}") || wrapped("{env:", "}") || wrapped("%", "%") || wrapped("[secret:", "]")
 }
 
+/// What a README puts where the reader's own key belongs.
+pub(crate) fn is_example(value: &str) -> bool {
+    let value = value.to_ascii_lowercase();
+    (value.starts_with('<') && value.ends_with('>'))
+        || ["your_", "your-", "your "].iter().any(|start| value.starts_with(start))
+        || ["_here", "-here"].iter().any(|end| value.ends_with(end))
+}
+
 /// Credentials in a text of which nothing else is known.
 pub(super) fn find(text: &str) -> Vec<Hit> {
     // Prose says "token: expired" too, so beside a name only a value that cannot be a word counts.
