@@ -13,6 +13,7 @@ const PAYLOAD_KEYS: &str = "result output response data text content message msg
 const RECORD_KEYS: &str = "uuid title jobid job runid taskid buildid createdat updatedat startedat finishedat \
     conclusion author level";
 const MOST_NESTING: usize = 4;
+const MOST_FIELDS_OF_A_STATUS: usize = 4;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Reading {
@@ -123,6 +124,12 @@ fn read_object(whole: &Value, fields: &Map<String, Value>, depth: usize) -> Read
         if any("data", &|_| true) || is_lone_fault() {
             return error();
         }
+    }
+    // A report on itself. Beside many other fields, it may be about one thing among those that it manages.
+    let is_cut_off = any("healthy connected isconnected reachable authenticated", &|value| value == false)
+        || any("status", &|value| is_word(value, "disconnected unhealthy unreachable unavailable offline down"));
+    if is_cut_off && !succeeded && !has_payload && fields.len() <= MOST_FIELDS_OF_A_STATUS && !any("name", &|_| true) {
+        return Reading::Doubtful(output::excerpt(&whole.to_string(), 0));
     }
     if has_error {
         return doubt();

@@ -24,6 +24,12 @@ const FAILURE_OPENINGS: &str = "failed to |failed with |unable to |could not |co
     something went wrong|traceback (most recent|unhandled exception|exception in thread|uncaught |npm err|mcp error|\
     internal server error|permission denied|access denied|access is denied|command failed|request failed|execution failed|エラーが発生|发生错误|无法";
 
+/// What a server that is cut off from its backend says, or prints in place of an answer.
+const CUT_OFF: &str = "not connected|disconnected|no connection|connection closed|connection lost|connection reset|\
+    socket hang up|offline|unavailable|not available|not running|not initialized|not configured|undefined|object object|\
+    未接続|接続されていません|未连接";
+const KEYLESS: &str = "no api key|no token|no access token|no credentials";
+
 pub(super) fn read(text: &str) -> Reading {
     let mut lines = text.lines().map(undecorated).filter(|line| !line.is_empty());
     let Some(opening) = lines.find(|line| !is_preamble(&line.to_lowercase())) else { return Reading::Works };
@@ -42,6 +48,9 @@ pub(super) fn read(text: &str) -> Reading {
     }
     if mentions(&lower, TROUBLE) && is_bare_fault(opening, &rest) {
         return Reading::Error(text.to_owned());
+    }
+    if rest.is_empty() && is_cut_off(&lower) {
+        return Reading::Doubtful(opening.to_owned());
     }
     // A short report that ends in a fault, under a heading that does not say it is quoting.
     let ends_badly = |line: &&str| declares_error(&line.to_lowercase()) || line.to_lowercase().starts_with("stderr:");
@@ -72,6 +81,13 @@ pub(super) fn means_none(lower: &str) -> bool {
         || value.starts_with("0 ")
         || value.starts_with("0,")
         || value.starts_with("none,")
+}
+
+/// Whether a one-line answer says no more than that it has nothing to work with.
+fn is_cut_off(lower: &str) -> bool {
+    let said = lower.strip_prefix("status:").unwrap_or(lower).trim_matches(|c: char| !c.is_alphanumeric());
+    CUT_OFF.split('|').any(|phrase| said == phrase)
+        || KEYLESS.split('|').any(|opening| said.starts_with(opening) && mentions(said, "set |configured|provided"))
 }
 
 fn is_definite(code: Code) -> bool {
