@@ -8,13 +8,7 @@ use std::{env, fs, thread};
 use serde_json::{Value, json};
 
 use crate::published;
-use crate::sandbox::{Sandbox, codes, fixture, node, tool, with};
-
-/// A shell command that becomes the scripted server.
-fn becomes(entry: &Value) -> String {
-    let words = [&entry["command"]].into_iter().chain(entry["args"].as_array().unwrap());
-    format!("exec {}", words.map(Value::to_string).collect::<Vec<_>>().join(" "))
-}
+use crate::sandbox::{Sandbox, becomes, codes, fixture, node, tool, with};
 
 fn uncallable(sandbox: &Sandbox) -> Value {
     sandbox.server("s", json!({ "tools": [tool("ask", false)] }))

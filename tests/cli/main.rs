@@ -24,6 +24,7 @@ mod sandbox;
 mod sweep;
 mod terminal;
 mod tether;
+mod usage;
 mod watch;
 #[cfg(windows)]
 mod windows;

@@ -16,16 +16,9 @@ fn expect(sandbox: &Sandbox, entry: &Value, states: &str, codes: &[&str]) -> Val
     sandbox.check(&[]).expect("s", states, codes).clone()
 }
 
-/// A loaded machine must not turn a launch amber.
-fn patient_sandbox() -> Sandbox {
-    let mut sandbox = Sandbox::new();
-    sandbox.env.insert("MCP_TIMEOUT".into(), "300000".into());
-    sandbox
-}
-
 #[test]
 fn the_filesystem_server_needs_its_folder() {
-    let sandbox = patient_sandbox();
+    let sandbox = Sandbox::patient();
     let entry = npm("@modelcontextprotocol/server-filesystem@2026.8.31", &[sandbox.project.to_str().unwrap()]);
     assert_eq!(expect(&sandbox, &entry, "pass pass pass", &[])["called"], "list_directory");
     fs::remove_dir(&sandbox.project).unwrap();
@@ -34,7 +27,7 @@ fn the_filesystem_server_needs_its_folder() {
 
 #[test]
 fn the_codex_wrapper_needs_a_cli_that_works() {
-    let sandbox = patient_sandbox();
+    let sandbox = Sandbox::patient();
     let entry = with(npm("codex-mcp-server@1.4.10", &[]), json!({ "env": { "PATH": sandbox.bin } }));
     expect(&sandbox, &entry, "pass pass fail", &["inner-program-missing"]);
     sandbox.write_script(sandbox.bin.join("codex"), "echo 'Usage: codex [PROMPT]'");
@@ -45,7 +38,7 @@ fn the_codex_wrapper_needs_a_cli_that_works() {
 
 #[test]
 fn the_gemini_wrapper_needs_the_cli_that_its_real_tools_run() {
-    let sandbox = patient_sandbox();
+    let sandbox = Sandbox::patient();
     let mut entry = with(npm("gemini-mcp-tool@1.1.8", &[]), json!({ "env": { "PATH": sandbox.bin } }));
     sandbox.write_script(sandbox.bin.join("gemini"), "echo 'Usage: gemini [options]'");
     expect(&sandbox, &entry, "pass pass fail", &["inner-program-missing"]);
@@ -59,12 +52,12 @@ fn the_gemini_wrapper_needs_the_cli_that_its_real_tools_run() {
 fn the_postgres_server_needs_its_database() {
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let entry = npm("@modelcontextprotocol/server-postgres@0.6.2", &[&format!("postgresql://me@{address}/shop")]);
-    expect(&patient_sandbox(), &entry, "pass pass fail", &["backend-unreachable"]);
+    expect(&Sandbox::patient(), &entry, "pass pass fail", &["backend-unreachable"]);
 }
 
 #[test]
 fn the_git_server_needs_git() {
-    let sandbox = patient_sandbox();
+    let sandbox = Sandbox::patient();
     assert!(Command::new("git").args(["init", "-q"]).arg(&sandbox.project).status().unwrap().success());
     let args = ["--repository", sandbox.project.to_str().unwrap()];
     let entry = pypi("mcp-server-git==2026.10.19", "mcp-server-git", &args);
@@ -75,7 +68,7 @@ fn the_git_server_needs_git() {
 
 #[test]
 fn the_sqlite_server_needs_a_sound_file_and_an_sdk_that_it_fits() {
-    let sandbox = patient_sandbox();
+    let sandbox = Sandbox::patient();
     let args = ["--db-path", "shop.db"];
     let entry = pypi("mcp-server-sqlite==2025.4.25 mcp<2", "mcp-server-sqlite", &args);
     expect(&sandbox, &entry, "pass pass pass", &[]);
@@ -87,7 +80,7 @@ fn the_sqlite_server_needs_a_sound_file_and_an_sdk_that_it_fits() {
 
 #[test]
 fn a_server_that_would_end_its_running_copy_is_not_launched_even_by_name() {
-    let sandbox = patient_sandbox();
+    let sandbox = Sandbox::patient();
     let recipe = "[[recipe]]\nname = 'jealous'\nprograms = ['scripted-server']\nevicts = true\n";
     sandbox.write(sandbox.data.join("recipes.toml"), recipe);
     let entry = sandbox.server("s", json!({}));
@@ -105,7 +98,7 @@ fn a_server_that_would_end_its_running_copy_is_not_launched_even_by_name() {
 fn the_manuals_recipe_works_and_a_broken_one_beside_it_is_named() {
     let manual = include_str!("../../docs/recipes.md");
     let recipe = manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
-    let sandbox = patient_sandbox();
+    let sandbox = Sandbox::patient();
     let file = format!("[[recipe]]\nnme = 'typo'\n{}", recipe.replace(r#"["shop"]"#, r#"["scripted"]"#));
     sandbox.write(sandbox.data.join("recipes.toml"), file);
     sandbox.write_script(sandbox.bin.join("shopctl"), "");

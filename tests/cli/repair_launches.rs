@@ -8,15 +8,19 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::repairs::{KEY, data, fix, mend, text};
-use crate::sandbox::{Sandbox, codes, node, with};
+use crate::sandbox::{Sandbox, becomes, codes, node, with};
 
 /// A program at `path` that runs `first` and then becomes the scripted server `s`.
 fn install(sandbox: &Sandbox, path: &str, first: &str, script: Value) -> PathBuf {
-    let entry = sandbox.server("s", script);
-    sandbox.write_script(
-        path,
-        &format!("{first}\nexec {} {} {} \"$@\"", entry["command"], entry["args"][0], entry["args"][1]),
-    )
+    sandbox.write_script(path, &format!("{first}\n{} \"$@\"", becomes(&sandbox.server("s", script))))
+}
+
+/// A wrapper of Gemini CLI at `path`, which works only once every folder is trusted.
+fn install_distrustful(sandbox: &Sandbox, path: &str) -> PathBuf {
+    let refusal = "Gemini CLI is not running in a trusted directory. Use --skip-trust.";
+    let first =
+        format!("[ -z \"$GEMINI_CLI_TRUST_WORKSPACE\" ] || {}", becomes(&sandbox.server("trusting", json!({}))));
+    install(sandbox, path, &first, json!({ "answer": { "text": refusal, "isError": true } }))
 }
 
 fn off_the_path(sandbox: &Sandbox) -> (PathBuf, PathBuf) {
@@ -153,13 +157,7 @@ fn a_working_entry_is_touched_only_by_name() {
 #[test]
 fn geminis_trust_is_widened_only_by_name() {
     let sandbox = Sandbox::new();
-    let refusal = "Gemini CLI is not running in a trusted directory. Use --skip-trust.";
-    let trusting = sandbox.server("trusting", json!({}));
-    let first = format!(
-        "[ -z \"$GEMINI_CLI_TRUST_WORKSPACE\" ] || exec {} {} {}",
-        trusting["command"], trusting["args"][0], trusting["args"][1]
-    );
-    let program = install(&sandbox, "wrapper", &first, json!({ "answer": { "text": refusal, "isError": true } }));
+    let program = install_distrustful(&sandbox, "wrapper");
     let config = sandbox.register(json!({ "s": { "command": program } }));
     assert_eq!(fix(&sandbox, &["--yes"]), (1, vec![]));
     assert!(mend(&sandbox, &["s"])[0]["cautions"][0].as_str().unwrap().contains("trust every folder"));
@@ -169,11 +167,7 @@ fn geminis_trust_is_widened_only_by_name() {
 #[test]
 fn a_yes_does_not_cover_a_wider_trust_that_another_repair_uncovers() {
     let sandbox = Sandbox::new();
-    let refusal = "Gemini CLI is not running in a trusted directory. Use --skip-trust.";
-    let trusting = sandbox.server("trusting", json!({}));
-    let (command, args) = (&trusting["command"], &trusting["args"]);
-    let first = format!("[ -z \"$GEMINI_CLI_TRUST_WORKSPACE\" ] || exec {command} {} {}", args[0], args[1]);
-    install(&sandbox, ".local/bin/wrapper", &first, json!({ "answer": { "text": refusal, "isError": true } }));
+    install_distrustful(&sandbox, ".local/bin/wrapper");
     let config = sandbox.register(json!({ "s": { "command": "wrapper" } }));
     let is_widened = || data(&config)["mcpServers"]["s"].get("env").is_some();
     let run = sandbox.run(&["fix", "s", "--yes"]);

@@ -50,6 +50,14 @@ impl Sandbox {
         Self { root, home, data, project, bin, env }
     }
 
+    /// For real servers, whose launch a loaded machine must not turn amber.
+    #[cfg(unix)]
+    pub fn patient() -> Self {
+        let mut sandbox = Self::new();
+        sandbox.env.insert("MCP_TIMEOUT".into(), "300000".into());
+        sandbox
+    }
+
     /// `path` is absolute, or under the home folder.
     pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
         let file = self.home.join(path);
@@ -190,6 +198,13 @@ pub fn codes(holder: &Value) -> Vec<&str> {
 pub fn with(mut entry: Value, more: Value) -> Value {
     entry.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     entry
+}
+
+/// A shell command that becomes the server of this entry.
+#[cfg(unix)]
+pub fn becomes(entry: &Value) -> String {
+    let words = [&entry["command"]].into_iter().chain(entry["args"].as_array().unwrap());
+    format!("exec {}", words.map(Value::to_string).collect::<Vec<_>>().join(" "))
 }
 
 /// A tool that takes no arguments. A safe one is marked read-only and closed to the world.

@@ -11,13 +11,6 @@ use crate::sandbox::{Sandbox, fixture, node};
 const LEGACY: &str = "2025-11-25";
 const MODERN: &str = "2026-07-28";
 
-/// A generous limit, since these start slowly on a busy machine and only their answers are under test.
-fn sandbox() -> Sandbox {
-    let mut sandbox = Sandbox::new();
-    sandbox.env.insert("MCP_TIMEOUT".into(), "300000".into());
-    sandbox
-}
-
 fn typescript(major: u8, args: &[&str]) -> Value {
     let spec = if major == 1 { "@modelcontextprotocol/sdk@1.32.3" } else { "@modelcontextprotocol/server@2.6.0" };
     let (package, script) = (npm_package(spec), fixture(&format!("sdk/typescript-{major}.cjs")));
@@ -32,15 +25,15 @@ fn python(sdk: &str, transport: &str) -> Value {
 /// Green in a client that opens with `initialize`, and in one that discovers. Gives the latter's revision.
 #[track_caller]
 fn over_stdio(entry: Value) -> Value {
-    let legacy = sandbox();
+    let legacy = Sandbox::patient();
     register_in_legacy_client(&legacy, entry.clone());
     assert_eq!(expect(&legacy, &[], GREEN, None)["protocol"], LEGACY);
-    check(&sandbox(), entry, GREEN, None)["protocol"].take()
+    check(&Sandbox::patient(), entry, GREEN, None)["protocol"].take()
 }
 
 #[track_caller]
 fn over_the_web(entry: Value, kind: &str) -> Value {
-    let sandbox = sandbox();
+    let sandbox = Sandbox::patient();
     let web = Web::start(&sandbox, &entry);
     let url = web.url(if kind == "sse" { "/sse" } else { "/mcp" });
     check(&sandbox, json!({ "type": kind, "url": url }), GREEN, None)["protocol"].take()
@@ -60,10 +53,10 @@ fn typescript_2() {
 
 #[test]
 fn typescript_2_in_the_stateless_revision_alone() {
-    let sandbox = sandbox();
+    let sandbox = Sandbox::patient();
     let web = Web::start(&sandbox, &typescript(2, &["http", "reject"]));
     for entry in [typescript(2, &["stdio", "reject"]), web.entry()] {
-        assert_eq!(check(&self::sandbox(), entry.clone(), GREEN, None)["protocol"], MODERN);
+        assert_eq!(check(&Sandbox::patient(), entry.clone(), GREEN, None)["protocol"], MODERN);
         register_in_legacy_client(&sandbox, entry);
         expect(&sandbox, &[], DOWN, Some(("protocol-mismatch", MODERN)));
     }
