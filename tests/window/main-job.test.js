@@ -60,6 +60,7 @@ test("the main job, on published servers", async (t) => {
       answer: { run: desktop.write("slow", "#!/bin/sh\nsleep 4; echo idle", 0o755) },
     });
     await app.select("spare");
+    await app.sees("Not probed yet. It is probed only when you ask.", "main");
     await app.click("Probe now");
     await app.lights("spare", "running", "skipped", "skipped");
     await app.lights("spare", "answered", "answered", "running");

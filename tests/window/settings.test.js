@@ -25,6 +25,8 @@ test("settings take effect and outlast a restart", async (t) => {
   await app.lights("notes", "pass", "pass", "pass");
 
   await app.click("Settings");
+  await app.retype("Launch and list tools every", "0");
+  await app.sees("Not saved. Enter a whole number from 1 to", "dialog");
   await app.retype("Launch and list tools every", "45");
   await app.retype("Cursor", "7");
   await app.sees("Cursor gives up at 7 s (your setting)", "main");

@@ -51,8 +51,4 @@
     font-family: var(--mono);
     resize: vertical;
   }
-
-  .fault {
-    color: var(--fail);
-  }
 </style>

@@ -52,7 +52,12 @@
   {/await}
 
   {#snippet actions()}
-    {#await members then}<Action class="primary" run={save}>{t("window-save-bundle")}</Action>{/await}
+    {#await members}<button class="primary" disabled>{t("window-save-bundle")}</button>{:then}<Action
+        class="primary"
+        run={save}
+      >
+        {t("window-save-bundle")}
+      </Action>{:catch}<!-- The failure is shown above. -->{/await}
   {/snippet}
 </Dialog>
 

@@ -25,7 +25,8 @@
   }
 
   .diff > * {
-    padding: 0 8px;
+    padding: 0 8px 0 calc(8px + 2ch);
+    text-indent: -2ch;
     white-space: pre-wrap;
     word-break: break-all;
   }

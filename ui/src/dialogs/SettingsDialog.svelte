@@ -20,6 +20,7 @@
   const change = engine.changeSettings;
   const page = live(engine.settingsPage);
   const settings = $derived(overview.dashboard.settings);
+  const until = $derived(page.value?.snoozed_until);
   const seconds = (ms?: number | null): number | null => (ms ? Math.round(ms / 1000) : null);
 </script>
 
@@ -46,11 +47,10 @@
         </Toggle>
       </div>
       {#if settings.notifications}
-        {const until = $derived(page.value?.snoozed_until)}
-        {#if until}<span class="muted small">{t("window-snoozed", { until: dateTime(until) })}</span>{/if}
         <Action run={() => change({ snoozed: !until })}>{t(until ? "window-unsnooze" : "window-snooze")}</Action>
       {/if}
     </div>
+    {#if settings.notifications && until}<p class="small">{t("window-snoozed", { until: dateTime(until) })}</p>{/if}
     {#if page.value}<p class="muted small">
         {t(page.value.has_tray ? "window-closing.tray" : "window-closing.no-tray")}
       </p>{/if}
@@ -110,8 +110,12 @@
 </Dialog>
 
 <style>
+  section {
+    gap: 7px;
+  }
+
   section + section {
-    padding-top: 14px;
+    padding-top: 12px;
     border-top: 1px solid var(--line);
   }
 </style>

@@ -3,13 +3,13 @@
   import * as engine from "../engine/commands";
   import type { ClientId, Overview, SettingsChange } from "../engine/types";
   import Action from "../kit/Action.svelte";
+  import { clientTitle } from "../kit/names";
   import { t } from "../words.svelte";
 
   let { overview }: { overview: Overview } = $props();
   let client: ClientId = $state("claude-code");
 
   const { extra_files, projects } = $derived(overview.dashboard.settings);
-  const titleOf = (client: ClientId): string => overview.clients.find(({ id }) => id === client)?.title ?? client;
 </script>
 
 {#snippet source(path: string, kind: string, removal: SettingsChange)}
@@ -22,7 +22,7 @@
 {/snippet}
 
 {#each extra_files as file, place (place)}
-  {@render source(file.path, titleOf(file.client), { "remove-file": place })}
+  {@render source(file.path, clientTitle(overview, file.client), { "remove-file": place })}
 {/each}
 {#each projects as path, place (place)}
   {@render source(path, t("window-scope.project"), { "remove-project": place })}

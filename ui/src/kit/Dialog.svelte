@@ -27,11 +27,11 @@
   <h2 {id} class="clip">{title}</h2>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
   <div class="body stack" tabindex="0">{@render children()}</div>
+  <Toast />
   <div class="actions row">
     <button onclick={onclose}>{t("window-close")}</button>
     {@render actions?.()}
   </div>
-  <Toast />
 </dialog>
 
 <style>

@@ -1,5 +1,6 @@
 <!-- A whole number that is saved when the user leaves the field. What is out of range is pointed out, not saved. -->
 <script lang="ts">
+  import { t } from "../words.svelte";
   import { attempt } from "./toast.svelte";
 
   interface Props {
@@ -14,9 +15,11 @@
   }
   let { label, value, min, max, unit, fallback, save }: Props = $props();
   const id = $props.id();
+  let refused = $state(false);
 
   function onchange({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
-    if (input.reportValidity()) void attempt(() => save(input.value === "" ? null : input.valueAsNumber));
+    refused = !input.validity.valid;
+    if (!refused) void attempt(() => save(input.value === "" ? null : input.valueAsNumber));
   }
 </script>
 
@@ -32,18 +35,16 @@
       required={fallback === undefined}
       placeholder={fallback}
       aria-describedby="{id}-unit"
+      aria-invalid={refused}
       {onchange}
     />
     <span id="{id}-unit" class="muted">{unit}</span>
   </span>
 </div>
+{#if refused}<p class="fault small" role="alert">{t("window-out-of-range", { min, max })}</p>{/if}
 
 <style>
   input {
     width: 88px;
-  }
-
-  input:invalid {
-    border-color: var(--fail);
   }
 </style>

@@ -1,6 +1,9 @@
 <script lang="ts" generics="Name extends string">
-  import type { Snippet } from "svelte";
+  import { tick, type Snippet } from "svelte";
   import { stepped } from "./keys";
+
+  /** With less of the panel in view than this, choosing a tab would seem to do nothing. */
+  const LEAST_SHOWN_PX = 160;
 
   interface Props {
     names: readonly Name[];
@@ -11,9 +14,17 @@
   let { names, current = $bindable(), label, children }: Props = $props();
   const id = $props.id();
 
+  async function choose(name: Name): Promise<void> {
+    current = name;
+    await tick();
+    const tab = document.getElementById(`${id}-${name}`);
+    tab?.focus();
+    if (tab && innerHeight - tab.getBoundingClientRect().bottom < LEAST_SHOWN_PX) tab.scrollIntoView();
+  }
+
   function onkeydown(event: KeyboardEvent): void {
-    current = stepped(event, names, current, "ArrowLeft", "ArrowRight") ?? current;
-    if (event.defaultPrevented) document.getElementById(`${id}-${current}`)?.focus();
+    const next = stepped(event, names, current, "ArrowLeft", "ArrowRight");
+    if (next) void choose(next);
   }
 </script>
 
@@ -25,7 +36,7 @@
       aria-selected={name === current}
       aria-controls={id}
       tabindex={name === current ? 0 : -1}
-      onclick={() => (current = name)}
+      onclick={() => choose(name)}
       {onkeydown}
     >
       {label(name)}
@@ -51,6 +62,7 @@
     border-radius: 6px 6px 0 0;
     background: none;
     color: var(--muted);
+    scroll-margin-top: 16px;
   }
 
   button[aria-selected="true"] {

@@ -14,17 +14,20 @@
 </div>
 
 <style>
-  .place {
+  :global(body) > .place {
     position: fixed;
+    right: 24px;
     bottom: 20px;
-    left: 50%;
     z-index: 2;
-    width: max-content;
-    max-width: 560px;
-    transform: translateX(-50%);
+    max-width: min(560px, 55vw);
+    filter: drop-shadow(0 4px 12px rgb(0 0 0 / 0.3));
   }
 
-  /* An open dialog shows its own, above the backdrop. */
+  :global(dialog) .toast {
+    margin: 8px 20px;
+  }
+
+  /* An open dialog shows its own, above its buttons. */
   :global(body:has(dialog[open])) > .place {
     display: none;
   }
@@ -34,7 +37,6 @@
     border: 1px solid var(--edge);
     border-radius: 10px;
     background: var(--surface);
-    box-shadow: var(--shadow);
   }
 
   .failed {

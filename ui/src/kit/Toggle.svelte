@@ -20,10 +20,30 @@
     width: fit-content;
   }
 
+  /* Drawn here, since WebKitGTK's empty box is solid white in the dark theme and looks ticked. */
   input {
+    display: grid;
     flex: none;
-    width: 15px;
-    height: 15px;
-    margin: 3px 0 0;
+    place-content: center;
+    width: 16px;
+    height: 16px;
+    margin: 2px 0 0;
+    padding: 0;
+    border-radius: 4px;
+  }
+
+  input:checked {
+    border-color: var(--accent-fill);
+    background: var(--accent-fill);
+  }
+
+  input:checked::before {
+    width: 4px;
+    height: 8px;
+    margin-top: -2px;
+    border: solid #ffffff;
+    border-width: 0 2px 2px 0;
+    content: "";
+    rotate: 45deg;
   }
 </style>

@@ -1,15 +1,18 @@
 <script lang="ts">
   import Light from "../kit/Light.svelte";
+  import { originOf } from "../kit/names";
   import Prose from "../kit/Prose.svelte";
   import { ATTENTION_LIGHT, LAYERS, lightOf } from "../kit/states";
   import { ago, duration, t } from "../words.svelte";
-  import { originOf, type Entry } from "./groups";
+  import type { Entry } from "./groups";
 
   let { entry, current, select }: { entry: Entry; current: boolean; select: () => void } = $props();
   const row = $derived(entry[0]);
-  const when = $derived.by(() => {
+  const doing = $derived.by(() => {
     if (row.activity) return t(row.activity === "waiting" ? "window-waiting" : "window-probing");
-    return row.mode === "paused" ? t("window-mode.paused") : row.probed_at && ago(row.probed_at);
+    return row.launchable && (row.mode === "paused" || row.mode === "manual")
+      ? t(`window-mode.${row.mode}`)
+      : undefined;
   });
   // A rejected file or a warning is a trouble that none of the three lights shows.
   const mark = $derived(ATTENTION_LIGHT[row.attention]);
@@ -17,8 +20,9 @@
     (mark === "fail" || mark === "warn") && LAYERS.every((layer) => row.layers[layer].state !== mark),
   );
 
+  /** Reading `mark` runs this again when a result moves the row. */
   function keepInView(element: HTMLElement): void {
-    if (current) element.scrollIntoView({ block: "nearest" });
+    if (current && mark) element.scrollIntoView({ block: "nearest" });
   }
 </script>
 
@@ -44,7 +48,7 @@
       {#if marked}<Light state={mark} size={13} />{/if}
       <Prose text={row.summary} />
     </span>
-    <span class="when muted">{when}</span>
+    <span class={["when muted", { age: !doing }]}>{doing ?? (row.probed_at && ago(row.probed_at))}</span>
   </p>
 </div>
 
@@ -104,7 +108,8 @@
   }
 
   @media (width < 1000px) {
-    .took {
+    .took,
+    .age {
       display: none;
     }
   }

@@ -103,7 +103,7 @@
   .tools {
     display: flex;
     gap: 6px;
-    padding: 12px 12px 6px;
+    padding: 10px 12px;
     font-size: 13px;
   }
 
@@ -111,7 +111,7 @@
     display: flex;
     align-items: center;
     gap: 8px;
-    margin: 4px 12px;
+    margin: 0 12px 10px;
     padding: 8px 10px;
     text-align: left;
     white-space: normal;
@@ -125,6 +125,7 @@
   [role="listbox"] {
     flex: 1;
     padding: 0 8px 12px;
+    border-top: 1px solid var(--line);
     overflow-y: auto;
     outline: none;
     scroll-padding-top: 36px;

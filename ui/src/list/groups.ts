@@ -50,11 +50,3 @@ export function groupsOf(servers: ServerRow[], filter: string, grouping: Groupin
     entries: [...bucketed(rows, likeness).values()],
   }));
 }
-
-/** "Claude Code · shop", or "Cursor · Codex" for an entry of several. */
-export function originOf(entry: Entry): string {
-  const clients = [...new Set(entry.map((row) => row.client_title))];
-  if (clients.length > 2) return t("window-clients", { count: clients.length });
-  const folder = entry.length === 1 ? entry[0].project?.split(/[\\/]/).at(-1) : undefined;
-  return [...clients, folder].filter(Boolean).join(" · ");
-}

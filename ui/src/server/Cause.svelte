@@ -10,6 +10,7 @@
   import Prose from "../kit/Prose.svelte";
   import { t } from "../words.svelte";
   import Launch from "./Launch.svelte";
+  import WhenProbed from "./WhenProbed.svelte";
 
   let { row, page }: { row: ServerRow; page: ServerPage } = $props();
 
@@ -54,6 +55,8 @@
       {#if source}<Action run={() => engine.openConfig(id)}>{t("window-open-config")}</Action>{/if}
     </div>
   </section>
+{:else if row.launchable && !row.scheduled && !row.probed_at && !row.activity}
+  <p class="card"><strong>{row.summary}</strong> <WhenProbed {row} detail={page.detail} /></p>
 {/if}
 
 {#if page.undoable}

@@ -4,6 +4,7 @@
   import type { Overview } from "../engine/types";
   import Action from "../kit/Action.svelte";
   import Finding from "../kit/Finding.svelte";
+  import { clientTitle } from "../kit/names";
   import { t } from "../words.svelte";
 
   let { overview }: { overview: Overview } = $props();
@@ -29,7 +30,10 @@
   {#each files as file, place (place)}
     <div class="card stack">
       <div class="row">
-        <h3 class="grow"><code>{file.path}</code></h3>
+        <div class="grow">
+          <h3>{clientTitle(overview, file.client)}</h3>
+          <p class="muted small">{file.path}</p>
+        </div>
         <Action run={() => engine.openFaultyFile(place)}>{t("window-open-config")}</Action>
       </div>
       {#each file.findings as finding, index (index)}<Finding {finding} />{/each}

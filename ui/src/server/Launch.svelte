@@ -39,7 +39,11 @@
       </thead>
       <tbody>
         {#each values as { name, length, origin }, index (index)}
-          <tr><td><code>{name}</code></td><td>{t("window-length", { length })}</td><td>{t(`origin-${origin}`)}</td></tr>
+          <tr>
+            <td><code>{name}</code></td><td class="length">{t("window-length", { length })}</td><td>
+              {t(`origin-${origin}`)}
+            </td>
+          </tr>
         {/each}
       </tbody>
     </table>
@@ -83,5 +87,9 @@
 <style>
   dd {
     gap: 4px;
+  }
+
+  .length {
+    white-space: nowrap;
   }
 </style>

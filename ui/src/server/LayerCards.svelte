@@ -14,13 +14,8 @@
     {const state = $derived(lightOf(row, layer))}
     {const at = $derived(row.layers[layer].at)}
     <li class="card {state}" title={t(`window-proves.${layer}`)}>
-      <div class="row">
-        <Light {state} />
-        <h3>{index + 1} {t(`layer-${layer}`)}</h3>
-        {#if at && state === row.layers[layer].state}<time class="muted" datetime={at} title={dateTime(at)}>
-            {ago(at)}
-          </time>{/if}
-      </div>
+      <Light {state} />
+      <h3>{index + 1} {t(`layer-${layer}`)}</h3>
       <p>
         <Prose
           text={state === "running" || state === "answered"
@@ -28,6 +23,9 @@
             : (captions?.[layer] ?? "\u00a0")}
         />
       </p>
+      {#if at && state === row.layers[layer].state}
+        <time class="muted" datetime={at} title={dateTime(at)}>{ago(at)}</time>
+      {/if}
     </li>
   {/each}
 </ol>
@@ -40,24 +38,25 @@
   }
 
   li {
+    display: grid;
+    grid-template: "light title time" auto "caption caption caption" 1fr / auto 1fr auto;
+    align-items: center;
+    gap: 4px 7px;
     padding: 10px 12px;
   }
 
-  .row {
-    gap: 0 7px;
-  }
-
   h3 {
-    flex: 1;
     white-space: nowrap;
   }
 
   time {
+    grid-area: time;
     font-size: 12px;
   }
 
   p {
-    margin-top: 4px;
+    grid-area: caption;
+    align-self: start;
     font-size: 13px;
   }
 
@@ -66,8 +65,9 @@
   }
 
   @media (width < 1000px) {
-    time {
-      width: 100%;
+    li {
+      grid-template: "light title" auto "caption caption" 1fr "time time" auto / auto 1fr;
+      row-gap: 2px;
     }
   }
 

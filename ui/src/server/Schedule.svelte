@@ -6,6 +6,7 @@
   import { attempt } from "../kit/toast.svelte";
   import Toggle from "../kit/Toggle.svelte";
   import { t } from "../words.svelte";
+  import WhenProbed from "./WhenProbed.svelte";
 
   const MODES: readonly Mode[] = ["scheduled", "when-idle", "manual", "paused"];
 
@@ -17,7 +18,7 @@
 <label class="setting">
   <span>
     {t("window-mode")}
-    <small>{t(`window-mode-means.${row.mode}`)} {detail.dormant ? t("window-dormant") : ""}</small>
+    <small><WhenProbed {row} {detail} /></small>
   </span>
   <select
     value={detail.chosen_mode ?? "automatic"}

@@ -8,7 +8,7 @@
   import Pending from "../kit/Pending.svelte";
   import { ATTENTION_LIGHT } from "../kit/states";
   import Tabs from "../kit/Tabs.svelte";
-  import { originOf } from "../list/groups";
+  import { originOf } from "../kit/names";
   import { t } from "../words.svelte";
   import Cause from "./Cause.svelte";
   import Changes from "./Changes.svelte";
@@ -44,10 +44,10 @@
   <div class="top">
     <div class="grow">
       <h2 class="two-lines" title={row.name}>{row.name}</h2>
-      <p class="muted small">
-        {[row.client_title, t(`window-scope.${row.scope}`), row.project].filter(Boolean).join(" · ")}
+      <p class="place row muted small">
+        <span>{[row.client_title, t(`window-scope.${row.scope}`), row.project].filter(Boolean).join(" · ")}</span>
         {#if page?.detail.source}
-          · <Action class="quiet source" title={t("window-open-config")} run={() => engine.openConfig(id)}>
+          <Action class="quiet source" title={t("window-open-config")} run={() => engine.openConfig(id)}>
             {page.detail.source}
           </Action>
         {/if}
@@ -119,8 +119,13 @@
     line-height: 1.25;
   }
 
-  .top :global(button.source) {
-    padding: 2px;
+  .place {
+    row-gap: 0;
+  }
+
+  .place :global(button.source) {
+    flex: initial;
+    padding: 2px 0;
     font-weight: 400;
     text-align: left;
     white-space: normal;

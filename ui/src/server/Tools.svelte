@@ -20,7 +20,10 @@
   <p class="muted">{t("window-no-tools")}</p>
 {:else}
   <div class="row">
-    <p class="call"><span class="muted">{t("window-calls")}</span> <Prose text={row.calls} /></p>
+    <dl class="facts call">
+      <dt>{t("window-calls")}</dt>
+      <dd><Prose text={row.calls} /></dd>
+    </dl>
     {#if saved_steps.length > 0}
       <Action run={() => engine.saveCheck(row.id, [])}>{t("window-forget-check")}</Action>
     {/if}
@@ -55,7 +58,8 @@
 
 <style>
   .call {
-    flex: 1 1 240px;
+    flex: 1 1 320px;
+    column-gap: 12px;
   }
 
   li {

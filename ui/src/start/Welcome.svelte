@@ -6,7 +6,7 @@
   import Prose from "../kit/Prose.svelte";
   import { LAYERS } from "../kit/states";
   import Toggle from "../kit/Toggle.svelte";
-  import { originOf } from "../list/groups";
+  import { originOf } from "../kit/names";
   import FaultyFiles from "../server/FaultyFiles.svelte";
   import { t } from "../words.svelte";
 
@@ -103,7 +103,7 @@
 
   dl,
   .held {
-    margin-left: 23px;
+    margin-left: 24px;
   }
 
   dl {
