@@ -6,6 +6,8 @@ test("a server that npx fetches", async (t) => {
   const desktop = await scratchDesktop(t);
   const registry = await Registry.start(t, desktop);
   await registry.publish("1.0.0", { deprecated: "Use its successor" });
+  // So that npx on a busy machine comes nowhere near the limit.
+  desktop.write(".claude/settings.json", { env: { MCP_TIMEOUT: "300000" } });
   const app = await monitoring(desktop, { notes: registry.entry("notes") });
   const downloads = () => registry.requests.filter((path) => path.endsWith(".tgz")).length;
   await app.lights("notes", "pass", "pass", "pass");

@@ -1,5 +1,6 @@
 <!-- The diff first; then, on a yes, what was tried, written and read back. -->
 <script lang="ts">
+  import { onDestroy } from "svelte";
   import * as engine from "../engine/commands";
   import type { Applied, Proposal, Subject } from "../engine/types";
   import Action from "../kit/Action.svelte";
@@ -11,7 +12,7 @@
   import Prose from "../kit/Prose.svelte";
   import { t } from "../words.svelte";
   import Diff from "./Diff.svelte";
-  import { close, opened } from "./open.svelte";
+  import { close } from "./open.svelte";
   import { tellOutcome } from "./outcome";
 
   let { subject }: { subject: Subject } = $props();
@@ -21,12 +22,14 @@
   let outcome: Applied | undefined = $state.raw();
   let applying = $state(false);
   let undoable: Proposal | undefined = $state.raw();
+  let closed = false;
+  onDestroy(() => (closed = true));
 
   async function apply(proposal: Proposal): Promise<void> {
     applying = true;
     outcome = await engine.applyRepair(proposal.id).finally(() => (applying = false));
     // The user may have closed the dialog rather than wait.
-    if (!opened()) return tellOutcome(outcome);
+    if (closed) return tellOutcome(outcome);
     undoable = outcome.done ? proposal : undefined;
     proposals = engine.proposeRepairs(subject);
   }
