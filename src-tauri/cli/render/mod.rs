@@ -18,7 +18,7 @@ use trilight_engine::redact::printable;
 pub use self::deep::deep_check;
 pub use self::report::{Listing, finding};
 pub use self::table::{Cell, Table};
-pub use self::width::{columns, wrapped};
+pub use self::width::{columns, wrapped, wrapped_to};
 use crate::failure::Failure;
 
 pub const BOLD: Style = Style::new().bold();

@@ -21,7 +21,7 @@ pub fn wrapped(lead: &str, text: &str) -> String {
     wrapped_to(columns(), lead, text)
 }
 
-pub(super) fn wrapped_to(columns: Option<usize>, lead: &str, text: &str) -> String {
+pub fn wrapped_to(columns: Option<usize>, lead: &str, text: &str) -> String {
     let indent = " ".repeat(textwrap::core::display_width(lead));
     let Some(columns) = columns.filter(|columns| *columns >= indent.len() + NARROWEST) else {
         return format!("{lead}{}", text.replace('\n', &format!("\n{indent}")));

@@ -91,12 +91,19 @@ pub(super) fn header(name: &str, value: &str, found: &mut Spellings) {
 }
 
 fn arguments<'a>(args: impl IntoIterator<Item = &'a str>, found: &mut Spellings) {
+    let args: Vec<_> = args.into_iter().collect();
+    // Beside a user's name, `-p` is more likely a password than a port, a package or a path.
+    let names_user = args.iter().any(|arg| matches!(*arg, "-u" | "-U" | "--user" | "--username"));
+    let may_be_password = |arg: &str| {
+        !arg.starts_with('-') && !is_path(arg) && arg.contains(|c: char| !c.is_ascii_digit() && !".:/".contains(c))
+    };
     let mut previous = "";
     for arg in args {
         let after_secret_flag = previous.starts_with('-') && !previous.contains('=') && is_secret_name(previous);
         let switches_off = previous.starts_with("--no-") || previous.starts_with("--skip-");
         match (arg.split_once('='), arg.split_once(':')) {
             _ if after_secret_flag && !switches_off && !arg.starts_with("--") => credential(arg, found),
+            _ if previous == "-p" && names_user && may_be_password(arg) => credential(arg, found),
             (_, Some((name, value))) if matches!(previous, "-H" | "--header") => header(name, value.trim(), found),
             (Some((name, value)), _) if is_plain_name(name) && !value.contains([' ', ';']) => {
                 variable(name, value, matches!(previous, "-e" | "--env"), found);

@@ -161,23 +161,35 @@ fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// The password of each `scheme://user:password@host`, or the user where that is all there is.
 pub(super) fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
-    text.match_indices("://").filter_map(|(at, _)| {
+    text.match_indices("://").flat_map(move |(at, _)| {
         let start = at + 3;
-        let url = text[start..].split(|c: char| c.is_whitespace() || c == '"').next()?;
-        let authority = url.split('/').next()?;
-        // An unescaped password can hold a slash. A port cannot, which tells the two apart.
-        let slash_in_password = authority.split_once(':').is_some_and(|(host, port)| {
-            !host.starts_with('[') && !authority.contains('@') && !port.bytes().all(|b| b.is_ascii_digit())
-        });
-        let credentials =
-            if slash_in_password { &url[..url.find('@')?] } else { &authority[..authority.rfind('@')?] };
-        let span = match credentials.find(':') {
-            Some(colon) => start + colon + 1..start + credentials.len(),
-            None if looks_random(credentials) => start..start + credentials.len(),
-            None => return None,
-        };
-        (!span.is_empty() && !is_placeholder(&text[span.clone()]) && !credentials.contains("[secret:")).then_some(span)
+        let url = text[start..].split(|c: char| c.is_whitespace() || c == '"').next().unwrap_or_default();
+        ends_of_login(url).into_iter().flatten().filter_map(move |end| {
+            let credentials = &url[..end];
+            let span = match credentials.find(':') {
+                Some(colon) => start + colon + 1..start + end,
+                None if looks_random(credentials) => start..start + end,
+                None => return None,
+            };
+            (!span.is_empty() && !is_placeholder(&text[span.clone()]) && !credentials.contains("[secret:"))
+                .then_some(span)
+        })
     })
+}
+
+/// Where `user:password` ends in what follows a URL's scheme, and where else it may if the password is not escaped.
+fn ends_of_login(url: &str) -> [Option<usize>; 2] {
+    let authority = url.split('/').next().unwrap_or_default();
+    // An unescaped password can hold a slash. A port cannot, which tells the two apart.
+    let has_password = authority.split_once(':').is_some_and(|(host, rest)| {
+        !host.starts_with('[') && !host.contains('@') && !rest.bytes().all(|b| b.is_ascii_digit())
+    });
+    let nearest = authority.rfind('@').or_else(|| url.find('@').filter(|_| has_password));
+    // It can hold an `@` as well. One that opens a folder's name is a package's scope.
+    let before_query = url.split('?').next().unwrap_or_default();
+    let furthest =
+        before_query.rfind('@').filter(|at| has_password && Some(*at) > nearest && !url[..*at].ends_with('/'));
+    [nearest, furthest]
 }
 
 fn private_keys(text: &str) -> impl Iterator<Item = Range<usize>> {

@@ -167,3 +167,22 @@ proptest! {
         prop_assert!(!clean.as_str().contains('\x1b'));
     }
 }
+
+#[test]
+fn a_plain_password_after_a_short_flag_is_hidden_beside_a_user_and_a_port_is_not() {
+    let shown = |args: &[&str]| with_args(args).text(&args.join(" ")).to_string();
+    assert_eq!(shown(&["-u", "root", "-p", "harugakita"]), "-u root -p [secret:10]");
+    for args in [&["run", "-u", "1000", "-p", "8080:80"][..], &["-y", "-p", "typescript", "tsc"]] {
+        assert_eq!(shown(args), args.join(" "));
+    }
+}
+
+#[test]
+fn an_unescaped_password_is_hidden_to_its_last_at_sign() {
+    let shown = |url: &str| with_env("REDIS", url).text(url).to_string();
+    assert_eq!(shown("redis://:p@ss/w0rdxyz@db"), "redis://:[secret:12]@db");
+    assert_eq!(
+        shown("https://me:opensesame@example.test/@acme/demo"),
+        "https://me:[secret:10]@example.test/@acme/demo"
+    );
+}

@@ -27,10 +27,24 @@ pub(super) fn terminal(machine: &Machine) -> (Environment, Basis) {
         (Frontend::Terminal, _) => (machine.env.clone(), Basis::Own),
         (Frontend::Desktop, Os::Windows) => desktop(machine),
         (Frontend::Desktop, _) => match remembered(Source::LoginShell, machine) {
-            Some(env) => (env, Basis::LoginShell),
+            Some(env) => (with_own_terminals_path(env, machine), Basis::LoginShell),
             None => (machine.env.clone(), Basis::DesktopSession),
         },
     }
+}
+
+/// An app that was started from a terminal also has the folders that were added there by hand, as by `nvm use`.
+/// A client started beside it would have them too, though a login shell may set its PATH anew.
+fn with_own_terminals_path(mut login: Environment, machine: &Machine) -> Environment {
+    if machine.env.get("TERM").is_some() {
+        let known = login.search_path();
+        let added = machine.env.search_path().into_iter().filter(|folder| !known.contains(folder));
+        let path = added.fold(login.get("PATH").unwrap_or_default().to_owned(), |path, folder| {
+            format!("{path}:{}", folder.display())
+        });
+        login.set("PATH", path, Origin::Inherited);
+    }
+    login
 }
 
 pub(super) fn desktop(machine: &Machine) -> (Environment, Basis) {

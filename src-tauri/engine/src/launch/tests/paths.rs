@@ -53,6 +53,19 @@ fn the_app_asks_a_login_shell_once_for_a_terminal_clients_environment_and_files(
     assert_eq!(std::fs::read_to_string(scratch.machine.home.join("asked")).unwrap(), "\n");
 }
 
+#[test]
+fn the_app_keeps_the_folders_of_the_terminal_that_started_it() {
+    let mut scratch = Scratch::new();
+    let shell = scratch.program("shell", &format!("{SCRIPT}export PATH=/usr/bin\neval \"$4\""));
+    scratch.set("SHELL", shell);
+    scratch.set("PATH", "/nvm/bin:/usr/bin");
+    scratch.machine.frontend = Frontend::Desktop;
+    register(&scratch, ClientId::ClaudeCode, json!({ "command": "run" }));
+    assert_eq!(scratch.plan().process().unwrap().env.get("PATH"), Some("/usr/bin"));
+    scratch.set("TERM", "xterm");
+    assert_eq!(scratch.plan().process().unwrap().env.get("PATH"), Some("/usr/bin:/nvm/bin"));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_desktop_client_gets_the_session_managers_path() {
