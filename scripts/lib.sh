@@ -90,6 +90,20 @@ from_conda_forge() {
   micromamba create --yes --quiet --channel conda-forge --prefix "$@"
 }
 
+# standard_library FOLDER TARGET build|check: a sysroot for a target that the toolchain lacks, which is left as it is.
+standard_library() {
+  local lib=$1/lib/rustlib/$2/lib
+  from_conda_forge "$1/source" --no-deps "rust-src=$(rustc --version | awk '{ print $2 }')"
+  mkdir -p "$lib"
+  # The metadata tag stops the library's private dependencies from clashing with the project's.
+  (cd "$1/source/lib/rustlib/src/rust/library" &&
+    RUSTC_BOOTSTRAP=1 __CARGO_DEFAULT_LIB_METADATA=trilight-std \
+      RUSTFLAGS='--cap-lints=allow -Cembed-bitcode=yes -Zforce-unstable-if-unmarked' \
+      cargo "$3" --quiet --locked --release --target "$2" --target-dir "$1/out" --package sysroot --features backtrace)
+  find "$1/out/$2/release/deps" \( -name '*.rlib' -o -name '*.rmeta' \) -exec mv -t "$lib" {} +
+  rm -rf "$1/out"
+}
+
 # Prints the folder of the cache that is named after these words.
 cache_folder() {
   echo "$cache/$(printf %s "$*" | tr -c 'A-Za-z0-9.-' _)"
