@@ -6,13 +6,19 @@
   import Prose from "./Prose.svelte";
   import { SEVERITY_LIGHT } from "./states";
 
-  /** The engine's remedies for these name a terminal command, where the window has a button. */
-  const DONE_BY_BUTTON: Code[] = ["bad-arguments", "downloads-on-start", "needs-approval", "no-safe-call"];
+  /** Where a remedy names this part of a terminal command, the window has a button and its own words for it. */
+  const DONE_BY_BUTTON: Partial<Record<Code, string>> = {
+    "bad-arguments": "`--",
+    "downloads-on-start": "--cold",
+    "needs-approval": "trilight approve",
+    "no-safe-call": "`--",
+  };
 
   let { finding, lead = false }: { finding: WordedFinding; lead?: boolean } = $props();
   const state = $derived(SEVERITY_LIGHT[finding.severity]);
+  const command = $derived(DONE_BY_BUTTON[finding.code]);
   const remedy = $derived(
-    finding.remedy && DONE_BY_BUTTON.includes(finding.code) ? t(`window-remedy.${finding.code}`) : finding.remedy,
+    command && finding.remedy?.includes(command) ? t(`window-remedy.${finding.code}`) : finding.remedy,
   );
 </script>
 

@@ -40,7 +40,7 @@ desktop-confirm-save =
 ## Failures
 
 desktop-gone = 対象は設定ファイルから削除されています。
-desktop-changed = サーバーのエントリが変更されました。内容をもう一度確認してください。
+desktop-changed = サーバーの登録内容が変更されました。もう一度確認してください。
 desktop-no-consent = 監視を開始するまで、サーバーは起動しません。
 desktop-no-display = ウィンドウを表示できるディスプレイがありません。ターミナルでは `trilight check` または `trilight watch` を使用してください。
 desktop-no-home = ホームフォルダーがわかりません。HOME (Windows では USERPROFILE) を設定してください。
