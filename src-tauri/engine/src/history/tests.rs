@@ -1,6 +1,7 @@
 use std::fs;
 
 use chrono::{DateTime, TimeDelta, Utc};
+use serde_json::{Value, json};
 use tempfile::tempdir;
 
 use super::database::FILE_NAME;
@@ -31,6 +32,43 @@ fn a_verdict_comes_back_whole_after_a_restart() {
         vec![Redactor::default().finding(&RawFinding::warning(Code::SlowHandshake).param("took", "20 s"))];
     add(&Store::open(folder.path()).unwrap(), &verdict);
     assert_eq!(all(&Store::open(folder.path()).unwrap()), [verdict]);
+}
+
+#[test]
+fn what_format_1_stored_opens_whole() {
+    let folder = tempdir().unwrap();
+    let rows = [include_str!("migrations/1.sql"), include_str!("format-1.sql"), "PRAGMA user_version = 1"].concat();
+    let in_memory = Connection::open_in_memory().unwrap();
+    for database in [&in_memory, &Connection::open(folder.path().join(FILE_NAME)).unwrap()] {
+        database.execute_batch(&rows).unwrap();
+    }
+    let store = Store::open(folder.path()).unwrap();
+    let (record, verdict) = (store.record("s").unwrap(), all(&store).remove(0));
+    for (column, read) in [
+        ("value FROM settings", json!(store.settings().unwrap())),
+        ("preferences FROM servers", json!(record.preferences)),
+        ("ledger FROM servers", json!(record.ledger)),
+        ("details FROM details", json!(store.details("s").unwrap())),
+        ("limit_source FROM probes", json!(verdict.limit.source)),
+        ("findings FROM probes", json!(verdict.findings)),
+        ("revision FROM revisions", json!(store.revisions("s").unwrap()[0])),
+        ("head FROM heads", json!(store.heads().unwrap()["s"])),
+    ] {
+        let stored: String = in_memory.query_row(&format!("SELECT {column}"), [], |row| row.get(0)).unwrap();
+        assert!(holds(&read, &serde_json::from_str(&stored).unwrap()), "{column}: {read:#}");
+    }
+    assert_eq!(record.approval, Some(Approval { fingerprint: "f".into(), here: true }));
+    assert_eq!((verdict.at, verdict.layers.call.depth, verdict.cold_ms), (noon(), Some(Depth::Inner), Some(9000)));
+    assert_eq!(store.days("s").unwrap()[0].mean_handshake_ms, Some(400));
+}
+
+/// Whether `whole` has all of `part`. A later release may add fields.
+fn holds(whole: &Value, part: &Value) -> bool {
+    match part {
+        Value::Object(members) => members.iter().all(|(key, member)| holds(&whole[key], member)),
+        Value::Array(items) => items.iter().enumerate().all(|(index, item)| holds(&whole[index], item)),
+        _ => whole == part,
+    }
 }
 
 #[test]
