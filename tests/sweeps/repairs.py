@@ -61,6 +61,8 @@ class RealPackages(Repairing):
         self.mend("--update")
         self.assertNotIn("2025.8.21", self.entry()["args"][0])
         self.assert_claude_connects_with_no_cache_or_network()
+        offline = self.box.run("unshare", "-rn", TRILIGHT, "fix", "--update", "--yes", check=False)
+        self.assertIn("could not be looked up", offline.stdout)
         # Claude Code has rewritten its file by now.
         for args in (pinned["args"], launch):
             self.box.run(TRILIGHT, "undo")

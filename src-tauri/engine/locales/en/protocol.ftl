@@ -137,6 +137,7 @@ no-tools = The server connects, but offers no tools.
     .remedy = Check its settings and credentials: many servers hide the tools that they are not set up for.
     .explain = The handshake works, so a client shows the server as connected, but it has no tools, resources or prompts. Many servers hide their tools when a setting or a credential is missing. Read its stderr and check its entry.
 no-safe-call--resources-only = The server offers only resources or prompts, so there is no tool to call.
+    .remedy = Nothing needs mending. To prove it, open one of them in { $client }.
 tools-error = The server connects, but cannot list its tools.
     .remedy = Read its error, and check its settings.
     .explain = The handshake works, but the request for the tool list gives an error or no usable answer. Most clients still show the server as connected, with no tools. The evidence and the server's stderr show why.

@@ -82,7 +82,8 @@ impl Prepared {
             if prepared.obstacle.is_some() {
                 return None;
             }
-            match wanted.order.clone().resolve(wanted.version.as_deref(), server.plan.process()?, machine).await {
+            let (version, is_update) = (wanted.version.as_deref(), step.kind == Kind::Update);
+            match wanted.order.clone().resolve(version, is_update, server.plan.process()?, machine).await {
                 Ok(installation) => {
                     step.edits = remedies::direct::edits(machine, server, &wanted, &installation)
                         .filter(|edits| !edits.is_empty())?;
@@ -93,7 +94,7 @@ impl Prepared {
                     prepared.installation = Some(installation);
                 }
                 Err(failure) => {
-                    step = step.with("version", wanted.version.as_deref().unwrap_or("latest"));
+                    step = step.with("version", version.unwrap_or("latest"));
                     prepared.forbid(installer_failure("obstacle-registry", &failure, &server.redactor));
                 }
             }

@@ -79,11 +79,17 @@ impl Order {
     pub async fn resolve(
         self,
         wanted: Option<&str>,
+        is_update: bool,
         launch: &ProcessPlan,
         machine: &Machine,
     ) -> Result<Installation, Failure> {
         let tool = Tool::new(&self.installer_path, launch);
         let (version, entry_point) = match self.installer {
+            // Offline, npm answers from its cache, which would pass for "there is nothing newer".
+            Installer::Npm if is_update => {
+                let empty_cache = tempfile::tempdir()?;
+                npm::resolve(&self, wanted, &tool.with("npm_config_cache", &empty_cache)).await?
+            }
             Installer::Npm => npm::resolve(&self, wanted, &tool).await?,
             Installer::Uv => uv::resolve(&self, wanted, &tool, machine.os).await?,
         };

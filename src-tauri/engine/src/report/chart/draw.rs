@@ -21,6 +21,7 @@ const STRIP_TOP: i32 = 176;
 const STRIP_PITCH: i32 = 13;
 const STRIP_CELLS: i32 = 48;
 const TIME_LABELS_TOP: i32 = 220;
+const LABEL_HEIGHT: i32 = 16;
 
 const TEXT: RGBColor = RGBColor(0x5F, 0x66, 0x73);
 const GRID: RGBColor = RGBColor(0xE2, 0xE5, 0xEA);
@@ -72,7 +73,7 @@ impl Canvas<'_> {
     fn draw(&self, client: ClientId, limit: &Limit) -> Drawn {
         self.grid()?;
         self.limit(client, limit)?;
-        self.changes()?;
+        self.changes(limit)?;
         self.handshakes()?;
         self.cold_starts()?;
         self.strips()?;
@@ -165,17 +166,25 @@ impl Canvas<'_> {
         let text = self
             .language
             .format(id, &[("client", &client.title()), ("limit", &self.language.duration(ms)), ("setting", &setting)]);
-        // A limit near the top is labelled above the row of failure marks.
-        let y = if self.y(ms) < TOP + 24 { TOP - 10 } else { self.y(ms) - 10 };
-        self.label(&text, (self.right, y), HPos::Right, FAIL)
+        self.label(&text, (self.right, self.limit_label_y(ms)), HPos::Right, FAIL)
     }
 
-    fn changes(&self) -> Drawn {
+    /// A limit near the top is labelled above the row of failure marks.
+    fn limit_label_y(&self, ms: u32) -> i32 {
+        if self.y(ms) < TOP + 24 { TOP - 10 } else { self.y(ms) - 10 }
+    }
+
+    fn changes(&self, limit: &Limit) -> Drawn {
         for x in self.series.changes.iter().map(|at| self.x(*at)) {
             self.area.draw(&PathElement::new([(x, TOP), (x, BOTTOM)], UNPROVEN))?;
         }
         let Some(last) = self.series.changes.last() else { return Ok(()) };
-        self.label_beside(&self.language.text("chart-config-changed"), (self.x(*last), TOP + 48), TEXT)
+        // The other two labels belong to a height, so this one gives way.
+        let last_cold = self.series.samples.iter().rev().find_map(|sample| sample.cold_ms);
+        let taken = [last_cold.map(|ms| self.y(ms)), limit.ms.map(|ms| self.limit_label_y(ms))];
+        let is_free = |y: &i32| taken.iter().flatten().all(|other| (y - other).abs() >= LABEL_HEIGHT);
+        let y = (TOP + 48..BOTTOM).find(is_free).unwrap_or(BOTTOM);
+        self.label_beside(&self.language.text("chart-config-changed"), (self.x(*last), y), TEXT)
     }
 
     fn handshakes(&self) -> Drawn {

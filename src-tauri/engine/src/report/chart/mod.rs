@@ -143,6 +143,24 @@ mod tests {
     }
 
     #[test]
+    fn a_config_changes_label_gives_way_to_a_cold_starts() {
+        let height_of = |svg: &str, label: &str| -> i32 {
+            let tag = svg.split_once(label).unwrap().0.rsplit_once(" y=\"").unwrap().1;
+            tag.split_once('"').unwrap().0.parse().unwrap()
+        };
+        for cold_ms in [1000, 3000, 6000, 10_000, 20_000] {
+            let mut changed = Recorded { fingerprint: "g".into(), ..probe(0, Some(100)) };
+            changed.verdict.cold_ms = Some(cold_ms);
+            let mut series = series(&[probe(15, Some(100)), changed]);
+            series.changes = vec![now()];
+            let limit = Limit { ms: Some(30_000), source: LimitSource::ClientDefault };
+            let svg = draw::chart(&series, ClientId::Codex, &limit, Language::English, USUAL_WIDTH).svg;
+            let apart = height_of(&svg, "config changed") - height_of(&svg, "cold start");
+            assert!(apart.abs() >= 16, "{cold_ms} ms: {apart}");
+        }
+    }
+
+    #[test]
     fn a_client_without_a_limit_gets_no_line() {
         let mut unlimited = probe(0, Some(100));
         unlimited.verdict.limit.ms = None;
