@@ -26,6 +26,16 @@ fn the_filesystem_server_needs_its_folder() {
 }
 
 #[test]
+fn the_memory_server_needs_the_folder_that_it_saves_in() {
+    let sandbox = Sandbox::patient();
+    let env = json!({ "env": { "MEMORY_FILE_PATH": sandbox.project.join("memory.jsonl") } });
+    let entry = with(npm("@modelcontextprotocol/server-memory@2026.8.31", &[]), env);
+    expect(&sandbox, &entry, "pass pass pass", &[]);
+    let env = json!({ "env": { "MEMORY_FILE_PATH": sandbox.project.join("gone/memory.jsonl") } });
+    expect(&sandbox, &with(entry, env), "pass pass warn", &["not-writable"]);
+}
+
+#[test]
 fn the_codex_wrapper_needs_a_cli_that_works() {
     let sandbox = Sandbox::patient();
     let entry = with(npm("codex-mcp-server@1.4.10", &[]), json!({ "env": { "PATH": sandbox.bin } }));
@@ -92,6 +102,22 @@ fn a_server_that_would_end_its_running_copy_is_not_launched_even_by_name() {
     // Waiting closes its stdin, which ends it.
     copy.wait().unwrap();
     sandbox.check(&["s"]).expect("s", "pass pass pass", &[]);
+}
+
+#[test]
+fn a_missing_data_folder_is_named_only_where_the_path_is_full() {
+    let sandbox = Sandbox::patient();
+    let recipe = "[[recipe]]\nname = 'notes'\nprograms = ['scripted-server']\nsaves-to = 'NOTES'\n";
+    sandbox.write(sandbox.data.join("recipes.toml"), recipe);
+    let saving_to =
+        |name: &str, file: Value| with(sandbox.server(name, json!({})), json!({ "env": { "NOTES": file } }));
+    sandbox.register(json!({
+        "gone": saving_to("gone", json!(sandbox.home.join("gone/notes.json"))),
+        "relative": saving_to("relative", json!("data/notes.json")),
+    }));
+    let report = sandbox.check(&[]);
+    report.expect("gone", "pass pass warn", &["not-writable"]);
+    report.expect("relative", "pass pass pass", &[]);
 }
 
 #[test]

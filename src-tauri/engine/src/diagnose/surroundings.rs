@@ -129,6 +129,13 @@ pub(super) fn inner_programs(facts: &Facts, mut call: Outcome) -> Outcome {
     call
 }
 
+/// A server that keeps a file reads a missing one as empty, and fails only when it saves.
+pub(super) fn data_folder(facts: &Facts, call: Outcome) -> Outcome {
+    let Some(folder) = &facts.missing_data_folder else { return call };
+    let finding = RawFinding::warning(Code::NotWritable).variant("no-folder").param("folder", folder.display());
+    call.at_best(State::Warn, finding)
+}
+
 /// Gemini CLI prints its help whatever its settings, so a call that works does not show these.
 pub(super) fn inner_settings(facts: &Facts, mut call: Outcome) -> Outcome {
     let Some(gemini) = &facts.gemini else { return call };

@@ -29,6 +29,7 @@ pub struct Facts {
     pub(crate) missing_needs: Vec<String>,
     /// Programs that the server's source starts and that it would not find.
     pub(crate) suspects: Vec<String>,
+    pub(crate) missing_data_folder: Option<PathBuf>,
     pub(crate) copy_is_running: bool,
     /// The application that the server lives in is not running.
     pub(crate) host_is_closed: bool,
@@ -74,6 +75,7 @@ pub fn gather(machine: &Machine, case: &Case<'_>) -> Facts {
         if is_unnamed || (matches!(state, State::Unproven | State::Skipped) && case.traits.recipe.is_none()) {
             facts.find_suspects(machine, process);
         }
+        facts.missing_data_folder = case.traits.data_folder.clone().filter(|folder| !folder.is_dir());
         facts.gemini = gemini::settings(machine, case, process);
     }
     facts

@@ -94,6 +94,8 @@ pub struct Traits {
     pub evicts_copy: bool,
     /// Programs that its tools start. A missing one is a failure even without a call.
     pub needs: Vec<String>,
+    /// A folder that it writes in but does not make. A call that only reads would not miss it.
+    pub data_folder: Option<std::path::PathBuf>,
     /// Process names of the application that it lives in.
     pub host_processes: Vec<String>,
 }

@@ -3,7 +3,7 @@
 //! Only a word that stands where a program or package does is a clue, so a folder that is named after a
 //! server is never mistaken for it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::clue::Clue;
 use super::launchers::{Kind, Launcher};
@@ -79,6 +79,13 @@ impl<'a> CommandLine<'a> {
     /// The server's working folder, if it sees this machine's files.
     pub fn local_folder(&self) -> Option<&Path> {
         self.process.filter(|_| self.distance < Distance::OtherSystem).map(|process| process.cwd.as_path())
+    }
+
+    /// The folder of the local file that a setting names. Servers differ in where a relative path starts.
+    pub fn folder_of(&self, setting: &str) -> Option<PathBuf> {
+        let file = Path::new(self.setting(setting)?);
+        let is_known = file.is_absolute() && self.distance == Distance::SameEnvironment;
+        file.parent().filter(|_| is_known).map(Path::to_owned)
     }
 
     /// Whether the server could find `program` although the registration's PATH lacks it.

@@ -29,6 +29,8 @@ pub(super) struct Recipe {
     pub evicts: bool,
     pub hosts: Vec<String>,
     pub needs: Vec<Need>,
+    /// The flag or variable that names a file which the server writes, but whose folder it does not make.
+    pub saves_to: Option<String>,
 
     /// The one that proves most comes first.
     #[serde(rename = "call")]

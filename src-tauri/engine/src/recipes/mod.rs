@@ -93,6 +93,7 @@ impl Recipes {
             exclusive: recipes().any(|recipe| recipe.exclusive && !subject.any_holds(&recipe.exclusive_unless)),
             evicts_copy: recipes().any(|recipe| recipe.evicts),
             needs,
+            data_folder: server.and_then(|(recipe, _)| subject.line.folder_of(recipe.saves_to.as_ref()?)),
             host_processes: server.map(|(recipe, _)| recipe.hosts.clone()).unwrap_or_default(),
         }
     }
