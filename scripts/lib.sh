@@ -104,6 +104,12 @@ standard_library() {
   rm -rf "$1/out"
 }
 
+# Prints rustc's flags for such a sysroot. Cargo does not watch one, and crates built against an earlier build of it
+# no longer load, so the flags change with its content.
+sysroot_flags() {
+  echo "--sysroot=$1 -Cmetadata=$(cat "$1"/lib/rustlib/*/lib/* | cksum | tr ' ' -)"
+}
+
 # Prints the folder of the cache that is named after these words.
 cache_folder() {
   echo "$cache/$(printf %s "$*" | tr -c 'A-Za-z0-9.-' _)"
