@@ -144,11 +144,18 @@ async fn a_container_is_removed_from_the_engine_that_ran_it() {
     let folder = tempfile::tempdir().unwrap();
     let stand_in = "#!/bin/sh\ncase $3 in\nrun) echo c0ffee >\"$5\"; echo \"$5\"; sleep 600 ;;\n*) echo \"$*\" >\"$0.log\" ;;\nesac\n";
     let docker = install(&folder.path().join("docker"), stand_in);
-    let (tree, _pipes, id_file) = start(&plan(&docker, &["--context", "far", "run", "-i", "image"])).await;
-    drop(tree);
-    let log = || fs::read_to_string(format!("{docker}.log")).unwrap_or_default();
-    until("the container was removed", || log() == "--context far rm -f c0ffee\n").await;
-    assert!(!Path::new(&id_file).exists());
+    let (direct, line) =
+        (["--context", "far", "run", "-i", "image"], format!("cd / && '{docker}' --context far run -i image"));
+    let behind_env = [&["A=1", &*docker][..], &direct].concat();
+    for launch in [plan(&docker, &direct), plan("env", &behind_env), plan("sh", &["-c", &line])] {
+        let (tree, _pipes, id_file) = start(&launch).await;
+        drop(tree);
+        let log = format!("{docker}.log");
+        let logged = || fs::read_to_string(&log).unwrap_or_default();
+        until("the container was removed", || logged() == "--context far rm -f c0ffee\n").await;
+        assert!(!Path::new(&id_file).exists());
+        fs::remove_file(log).unwrap();
+    }
 }
 
 #[test]
