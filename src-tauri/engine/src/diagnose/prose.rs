@@ -36,8 +36,13 @@ pub(super) fn read(text: &str) -> Reading {
     let rest: Vec<_> = lines.collect();
     let lower = opening.to_lowercase();
     let is_document = text.trim_start().starts_with('#') && reports(&lower);
-    if is_document || lower.starts_with("usage") || is_list_item(opening) || is_log(opening, &rest) {
+    if is_document || lower.starts_with("usage") || is_list_item(opening) {
         return Reading::Works;
+    }
+    if is_log(opening, &rest) {
+        // Alone, it may be the last words of a wrapped program as well as the tail of a log.
+        let stands_alone = text.trim().lines().count() == 1 && !reports(&lower) && !lower.contains("info");
+        return if stands_alone && sounds_troubled(opening) { doubt(opening) } else { Reading::Works };
     }
     let crossed_out =
         text.trim_start().starts_with(['❌', '✗', '✘', '🚫', '⛔']) && rest.iter().all(|l| !is_list_item(l));
