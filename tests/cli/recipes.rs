@@ -26,6 +26,14 @@ fn the_filesystem_server_needs_its_folder() {
 }
 
 #[test]
+fn the_filesystem_server_is_at_risk_with_one_of_two_folders_gone() {
+    let sandbox = Sandbox::patient();
+    let [here, gone] = [&sandbox.project, &sandbox.home.join("gone")].map(|folder| folder.display().to_string());
+    let entry = npm("@modelcontextprotocol/server-filesystem@2026.8.31", &[&gone, &here]);
+    expect(&sandbox, &entry, "pass pass warn", &["folder-missing"]);
+}
+
+#[test]
 fn the_memory_server_needs_the_folder_that_it_saves_in() {
     let sandbox = Sandbox::patient();
     let env = json!({ "env": { "MEMORY_FILE_PATH": sandbox.project.join("memory.jsonl") } });

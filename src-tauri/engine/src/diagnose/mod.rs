@@ -50,7 +50,7 @@ pub(crate) fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
     }
     if layers.tools.state.works() {
         layers.call = surroundings::inner_settings(facts, surroundings::inner_programs(facts, layers.call));
-        layers.call = surroundings::data_folder(facts, layers.call);
+        layers.call = surroundings::folders(facts, layers.call);
     } else if case.evidence.calls.is_empty() {
         layers.call = Outcome::default();
     }

@@ -129,11 +129,17 @@ pub(super) fn inner_programs(facts: &Facts, mut call: Outcome) -> Outcome {
     call
 }
 
-/// A server that keeps a file reads a missing one as empty, and fails only when it saves.
-pub(super) fn data_folder(facts: &Facts, call: Outcome) -> Outcome {
-    let Some(folder) = &facts.missing_data_folder else { return call };
-    let finding = RawFinding::warning(Code::NotWritable).variant("no-folder").param("folder", folder.display());
-    call.at_best(State::Warn, finding)
+/// A call that works does not miss these: a data file that is not there reads as empty, and one served folder answers
+/// for all.
+pub(super) fn folders(facts: &Facts, call: Outcome) -> Outcome {
+    let unsaved = facts
+        .missing_data_folder
+        .iter()
+        .map(|folder| (RawFinding::warning(Code::NotWritable).variant("no-folder"), folder));
+    let unserved = facts.missing_served_folders.iter().map(|folder| (RawFinding::warning(Code::FolderMissing), folder));
+    unsaved
+        .chain(unserved)
+        .fold(call, |call, (finding, folder)| call.at_best(State::Warn, finding.param("folder", folder.display())))
 }
 
 /// Gemini CLI prints its help whatever its settings, so a call that works does not show these.

@@ -30,6 +30,7 @@ pub struct Facts {
     /// Programs that the server's source starts and that it would not find.
     pub(crate) suspects: Vec<String>,
     pub(crate) missing_data_folder: Option<PathBuf>,
+    pub(crate) missing_served_folders: Vec<PathBuf>,
     pub(crate) copy_is_running: bool,
     /// The application that the server lives in is not running.
     pub(crate) host_is_closed: bool,
@@ -76,6 +77,8 @@ pub fn gather(machine: &Machine, case: &Case<'_>) -> Facts {
             facts.find_suspects(machine, process);
         }
         facts.missing_data_folder = case.traits.data_folder.clone().filter(|folder| !folder.is_dir());
+        let is_gone = |folder: &&PathBuf| matches!(folder.try_exists(), Ok(false));
+        facts.missing_served_folders = case.traits.served_folders.iter().filter(is_gone).cloned().collect();
         facts.gemini = gemini::settings(machine, case, process);
     }
     facts

@@ -90,6 +90,7 @@ pub enum Code {
     // Anywhere
     LimitExceeded,
     NotWritable,
+    FolderMissing,
     NotProbed,
     StaleResult,
     CheckUnconfirmed,

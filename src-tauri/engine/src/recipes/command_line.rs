@@ -81,11 +81,20 @@ impl<'a> CommandLine<'a> {
         self.process.filter(|_| self.distance < Distance::OtherSystem).map(|process| process.cwd.as_path())
     }
 
-    /// The folder of the local file that a setting names. Servers differ in where a relative path starts.
+    /// The folder of the local file that a setting names.
     pub fn folder_of(&self, setting: &str) -> Option<PathBuf> {
-        let file = Path::new(self.setting(setting)?);
-        let is_known = file.is_absolute() && self.distance == Distance::SameEnvironment;
-        file.parent().filter(|_| is_known).map(Path::to_owned)
+        self.full_path(self.setting(setting)?)?.parent().map(Path::to_owned)
+    }
+
+    /// The local files and folders that the server's arguments name.
+    pub fn full_paths(&self) -> Vec<PathBuf> {
+        self.server_args().iter().filter_map(|arg| self.full_path(arg)).map(Path::to_owned).collect()
+    }
+
+    /// Servers differ in where a relative path starts, and `cmd` may still expand a `%`.
+    fn full_path<'t>(&self, text: &'t str) -> Option<&'t Path> {
+        let is_final = self.distance == Distance::SameEnvironment && !text.contains('%');
+        Some(Path::new(text)).filter(|path| is_final && path.is_absolute())
     }
 
     /// Whether the server could find `program` although the registration's PATH lacks it.

@@ -31,6 +31,8 @@ pub(super) struct Recipe {
     pub needs: Vec<Need>,
     /// The flag or variable that names a file which the server writes, but whose folder it does not make.
     pub saves_to: Option<String>,
+    /// Its arguments are the folders that it serves.
+    pub serves_folders: bool,
 
     /// The one that proves most comes first.
     #[serde(rename = "call")]

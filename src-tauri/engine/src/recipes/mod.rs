@@ -94,6 +94,10 @@ impl Recipes {
             evicts_copy: recipes().any(|recipe| recipe.evicts),
             needs,
             data_folder: server.and_then(|(recipe, _)| subject.line.folder_of(recipe.saves_to.as_ref()?)),
+            served_folders: server
+                .filter(|(recipe, _)| recipe.serves_folders)
+                .map(|_| subject.line.full_paths())
+                .unwrap_or_default(),
             host_processes: server.map(|(recipe, _)| recipe.hosts.clone()).unwrap_or_default(),
         }
     }
