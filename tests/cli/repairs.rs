@@ -47,6 +47,24 @@ fn a_mark_and_a_comma_go_in_one_repair_and_come_back_with_undo() {
 }
 
 #[test]
+fn undo_shows_its_diff_without_secrets_and_a_dry_run_writes_nothing() {
+    let sandbox = Sandbox::new();
+    let entry = with(sandbox.server("s", json!({})), json!({ "env": { "API_KEY": KEY } }));
+    let broken = format!("{{ \"mcpServers\": {{ \"s\": {entry}, }} }}");
+    let config = sandbox.write(".gemini/settings.json", &broken);
+    mend(&sandbox, &[]);
+    let mended = text(&config);
+    for (args, left) in [(&["undo", "--dry-run"][..], &mended), (&["undo"], &broken)] {
+        let run = sandbox.run(args);
+        let added = run.stdout.lines().find(|line| line.trim_start().starts_with("+ ")).unwrap_or_default();
+        assert!(run.code == 0 && added.ends_with("}}, } }") && added.contains("[secret:"), "{run:?}");
+        assert!(!run.stdout.contains(KEY));
+        assert_eq!(&text(&config), left);
+    }
+    assert_eq!(sandbox.run(&["undo", "--dry-run"]).code, 1);
+}
+
+#[test]
 fn a_file_saved_as_utf16_becomes_utf8() {
     let sandbox = Sandbox::new();
     let content = json!({ "mcpServers": { "夜": sandbox.server("s", json!({})) } }).to_string();

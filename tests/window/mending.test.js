@@ -27,8 +27,19 @@ test("a repair is reviewed, applied and undone", async (t) => {
   await app.lights("notes", "pass", "pass", "pass");
 
   await app.click("Undo");
+  await app.sees(program, "dialog del");
+
+  // The yes was for the file as it was when the diff was drawn.
+  const edited = (text) => text.replace("{", '{ "theme": "dark",');
+  desktop.write(".claude.json", edited(desktop.read(".claude.json")));
+  await app.click("Take it back");
+  await app.sees("has changed since the diff was made", "dialog");
+  assert.ok(desktop.read(".claude.json").includes(program));
+  await app.click("Take it back");
+  await app.sees("Took back the repair", "dialog");
+  await app.click("Close");
   await app.lights("notes", "fail", "skipped", "skipped");
-  assert.equal(desktop.read(".claude.json"), original);
+  assert.equal(desktop.read(".claude.json"), edited(original));
 });
 
 test("a config opens in its editor, unless it is a link to another kind of file", async (t) => {

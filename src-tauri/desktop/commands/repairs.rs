@@ -22,11 +22,11 @@ pub async fn apply_repair(shell: Shell<'_>, proposal: String) -> Answer<Applied>
     Ok(applied)
 }
 
-/// The last repair of this server, or the very last one.
+/// The last repair of this server, or the very last one, as the user has seen it proposed.
 #[tauri::command]
-pub async fn undo_repair(shell: Shell<'_>, id: Option<String>) -> Answer<Applied> {
+pub async fn undo_repair(shell: Shell<'_>, id: Option<String>, proposal: String) -> Answer<Applied> {
     let repairer = shell.repairer.clone();
-    let undone = shell.read(move |_| repairer.undo(id.as_deref())).await?;
+    let undone = shell.read(move |_| repairer.undo(id.as_deref(), &proposal)).await?;
     shell.monitor.refresh().await;
     Ok(undone)
 }

@@ -11,7 +11,7 @@
     {:else if kind === "added"}
       <ins>{`+ ${text}`}</ins>
     {:else}
-      <p class="muted">{`  ${kind === "gap" ? "⋯" : text}`}</p>
+      <p class="muted">{`  ${text}`}</p>
     {/if}
   {/each}
 </div>

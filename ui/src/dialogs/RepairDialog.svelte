@@ -10,14 +10,14 @@
   import Marked from "../kit/Marked.svelte";
   import Pending from "../kit/Pending.svelte";
   import Prose from "../kit/Prose.svelte";
+  import { tell } from "../kit/toast.svelte";
   import { t } from "../words.svelte";
   import Diff from "./Diff.svelte";
-  import { close } from "./open.svelte";
-  import { tellOutcome } from "./outcome";
+  import { close, open } from "./open.svelte";
 
   let { subject }: { subject: Subject } = $props();
 
-  const task = $derived(subject.kind === "update" ? "update" : "fix");
+  const task = $derived(subject.kind === "update" || subject.kind === "undo" ? subject.kind : "fix");
   let proposals = $derived(engine.proposeRepairs(subject));
   let outcome: Applied | undefined = $state.raw();
   let applying = $state(false);
@@ -34,10 +34,17 @@
     proposals = engine.proposeRepairs(subject);
   }
 
-  async function undo(): Promise<void> {
-    outcome = await engine.undoRepair(undoable?.server ?? null);
-    undoable = undefined;
-    proposals = engine.proposeRepairs(subject);
+  async function undo(server: string | null, proposal: Proposal): Promise<void> {
+    outcome = await engine.undoRepair(server, proposal.id);
+    proposals = outcome.stale ? engine.proposeRepairs(subject) : Promise.resolve([]);
+  }
+
+  const reviewUndo = (): void => open({ kind: "repair", subject: { kind: "undo", id: undoable?.server ?? null } });
+
+  /** A refusal is thrown, as any action's failure is. */
+  function tellOutcome({ done, message, restart }: Applied): void {
+    if (!done) throw message;
+    tell([message, restart].filter(Boolean).join(" "));
   }
 </script>
 
@@ -60,7 +67,7 @@
         {/if}
         <div class="row">
           <p class="grow"><strong><Prose text={outcome.restart ?? ""} /></strong></p>
-          {#if undoable}<Action run={undo}>{t("window-undo")}</Action>{/if}
+          {#if undoable}<button onclick={reviewUndo}>{t("window-review-undo")}</button>{/if}
         </div>
       </div>
     {/if}
@@ -80,11 +87,17 @@
           {/if}
           {#if proposal.snippet}<pre>{proposal.snippet}</pre>{/if}
           <div class="row">
-            <p class="grow muted small"><Prose text={proposal.obstacle ?? t("window-repair-promise")} /></p>
+            <p class="grow muted small">
+              <Prose text={proposal.obstacle ?? t(task === "undo" ? "window-undo-promise" : "window-repair-promise")} />
+            </p>
             {#if proposal.snippet}<Action run={() => copy(proposal.snippet ?? "")}>{t("window-copy")}</Action>{/if}
-            {#if !proposal.obstacle}<Action class="primary" run={() => apply(proposal)}>
-                {t("window-apply")}
-              </Action>{/if}
+            {#if proposal.obstacle}
+              <!-- There is nothing to agree to. -->
+            {:else if subject.kind === "undo"}
+              <Action class="primary" run={() => undo(subject.id, proposal)}>{t("window-undo")}</Action>
+            {:else}
+              <Action class="primary" run={() => apply(proposal)}>{t("window-apply")}</Action>
+            {/if}
           </div>
         </section>
       {:else}

@@ -64,7 +64,8 @@ export const openFaultyFile = (place: number): Promise<void> => invoke("open_fau
 
 export const proposeRepairs = (subject: Subject): Promise<Proposal[]> => invoke("propose_repairs", { subject });
 export const applyRepair = (proposal: Proposal["id"]): Promise<Applied> => invoke("apply_repair", { proposal });
-export const undoRepair = (id: string | null): Promise<Applied> => invoke("undo_repair", { id });
+export const undoRepair = (id: string | null, proposal: Proposal["id"]): Promise<Applied> =>
+  invoke("undo_repair", { id, proposal });
 
 export const diagnosis = (id: string): Promise<string> => invoke("diagnosis", { id });
 export const previewBundle = (id: string | null): Promise<Member[]> => invoke("preview_bundle", { id });

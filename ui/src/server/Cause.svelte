@@ -1,7 +1,6 @@
 <!-- Why the server stands where it does, and the buttons for the next step. -->
 <script lang="ts">
   import { open } from "../dialogs/open.svelte";
-  import { tellOutcome } from "../dialogs/outcome";
   import * as engine from "../engine/commands";
   import type { ServerPage, ServerRow } from "../engine/types";
   import Action from "../kit/Action.svelte";
@@ -62,7 +61,7 @@
 {#if page.undoable}
   <p class="card row slim">
     <span class="grow"><Prose text={t("window-repaired", { title: page.undoable })} /></span>
-    <Action run={() => engine.undoRepair(id).then(tellOutcome)}>{t("window-undo")}</Action>
+    <button onclick={() => open({ kind: "repair", subject: { kind: "undo", id } })}>{t("window-review-undo")}</button>
   </p>
 {/if}
 

@@ -113,6 +113,7 @@ read-back-args = Arguments
 read-back-url = URL
 read-back-limit = Start-up limit
 
+undo-title = Take back the last repair ({ $repair }).
 undo-done = Took back the repair of `{ $file }` ({ $repair }).
 undo-nothing = There is no repair to take back.
 undo-edited = `{ $key }` in `{ $file }` has been edited since the repair, so nothing was changed. The file as it was before the repair is `{ $backup }`.
@@ -145,5 +146,6 @@ help-fix-update = Look for a newer version of the packages that Trilight install
 help-undo = Take the last repair back, and keep later edits
     .examples =
         trilight undo
-        trilight undo github
+        trilight undo github --dry-run
+help-undo-dry-run = Show the change, and write nothing
 help-undo-name = Take back this server's last repair

@@ -251,18 +251,23 @@ window-review-fix = Review fix…
 window-repair-title =
     .fix = Review fix
     .update = Package update
+    .undo = Undo a repair
 window-proposing =
     .fix = Working out the change…
     .update = Asking the registry…
+    .undo = Working out the change…
 window-no-repair =
     .fix = Trilight has no change to offer here.
     .update = This is the newest version.
+    .undo = There is no repair to take back.
 window-repair-promise = Trilight tries the change first, keeps a backup, and writes only if it helps.
 window-apply = Apply
 window-applying = Trying the change before writing it…
 window-read-back = As read back from the file
 window-repaired = Last repair: { $title }
-window-undo = Undo
+window-review-undo = Undo…
+window-undo = Take it back
+window-undo-promise = Edits made since the repair are kept.
 
 ## The bundle
 

@@ -112,6 +112,7 @@ read-back-args = 引数
 read-back-url = URL
 read-back-limit = 起動時間の上限
 
+undo-title = 直前の修復 ({ $repair }) を取り消します。
 undo-done = `{ $file }` の修復 ({ $repair }) を取り消しました。
 undo-nothing = 取り消せる修復はありません。
 undo-edited = 修復後に `{ $file }` の `{ $key }` が編集されているため、何も変更していません。修復前のファイルは `{ $backup }` にあります。
@@ -144,5 +145,6 @@ help-fix-update = Trilight がインストールしたパッケージの新し�
 help-undo = その後の編集は残したまま、直前の修復を取り消します
     .examples =
         trilight undo
-        trilight undo github
+        trilight undo github --dry-run
+help-undo-dry-run = 変更内容を表示するだけで、書き込みません
 help-undo-name = このサーバーの直前の修復を取り消します

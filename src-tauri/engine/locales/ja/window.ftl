@@ -226,22 +226,27 @@ window-check-saved = チェックを保存しました。
 
 ## Repairs
 
-window-review-fix = 修正内容を確認…
+window-review-fix = 修復内容を確認…
 window-repair-title =
-    .fix = 修正内容の確認
+    .fix = 修復内容の確認
     .update = パッケージの更新
+    .undo = 修復の取り消し
 window-proposing =
-    .fix = 修正内容を作成しています…
+    .fix = 修復内容を作成しています…
     .update = レジストリに問い合わせています…
+    .undo = 変更内容を確認しています…
 window-no-repair =
     .fix = 提案できる変更はありません。
     .update = 最新のバージョンです。
+    .undo = 取り消せる修復はありません。
 window-repair-promise = 変更を事前に検査し、改善する場合のみバックアップを取って書き込みます。
 window-apply = 適用
 window-applying = 書き込む前に変更を検査しています…
 window-read-back = ファイルから読み直した内容
-window-repaired = 直前の修正: { $title }
+window-repaired = 直前の修復: { $title }
+window-review-undo = 元に戻す…
 window-undo = 元に戻す
+window-undo-promise = 修復後に加えた編集はそのまま残ります。
 
 ## The bundle
 

@@ -69,6 +69,7 @@ impl Repairer {
                     proposals.extend(self.propose_update(&survey, server).await);
                 }
             }
+            Subject::Undo(id) => proposals.extend(self.propose_undo(id.as_deref())),
         }
         // Several clients can read one file.
         let mut seen = std::collections::HashSet::new();
@@ -112,9 +113,14 @@ impl Repairer {
             .map(|backup| view::names(&backup.record.kinds, self.engine.language()))
     }
 
-    /// Takes back the latest repair, of one server or of any. Blocks.
-    pub fn undo(&self, server_id: Option<&str>) -> Applied {
-        undo::undo(self, server_id)
+    /// What [`Repairer::undo`] would change in the file as it is now.
+    pub fn propose_undo(&self, server_id: Option<&str>) -> Option<Proposal> {
+        undo::propose(&self.engine, server_id)
+    }
+
+    /// Takes back the latest repair, of one server or of any, if that is still the change that was proposed. Blocks.
+    pub fn undo(&self, server_id: Option<&str>, proposal_id: &str) -> Applied {
+        undo::undo(self, server_id, proposal_id)
     }
 
     fn offer(&self, prepared: Prepared) -> Proposal {

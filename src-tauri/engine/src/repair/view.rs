@@ -23,6 +23,8 @@ pub enum Subject {
     Update(String),
     /// The faults of config files, which may hide their servers.
     Files,
+    /// Taking back the latest repair, of this server or of any.
+    Undo(Option<String>),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -118,6 +120,10 @@ impl Proposal {
 impl Applied {
     pub(super) fn refused(message: String) -> Self {
         Self { message, ..Self::default() }
+    }
+
+    pub fn nothing_to_undo(language: Language) -> Self {
+        Self::refused(language.text("undo-nothing"))
     }
 
     pub(super) fn stale(language: Language) -> Self {
