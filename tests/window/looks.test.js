@@ -42,19 +42,21 @@ function furnish(desktop) {
   desktop.write(".config/Claude/claude_desktop_config.json", '{\n  "mcpServers": {},\n}\n');
 }
 
-for (const [theme, language, width, height] of [
-  ["light", "en", 1180, 760],
-  ["dark", "en", 800, 560],
-  ["light", "ja", 800, 560],
-  ["dark", "ja", 1180, 760],
-]) {
+const SIZES = [
+  [1180, 760],
+  [800, 560],
+];
+const LOOKS = ["light", "dark"].flatMap((theme) =>
+  ["en", "ja"].flatMap((language) => SIZES.map((size) => [theme, language, ...size])),
+);
+
+for (const [theme, language, width, height] of LOOKS) {
   test(`every view: ${theme}, ${language}, ${width} by ${height}`, async (t) => {
     const desktop = await scratchDesktop(t, { env: { GTK_THEME: `Adwaita:${theme}`, TRILIGHT_LANG: language } });
-    furnish(desktop);
     const [app, say] = [await App.open(desktop), wordsIn(language)];
     const audit = async (view) => {
       await app.idle();
-      await app.audit(`${theme}-${language}-${view}`);
+      await app.audit(`${theme}-${language}-${width}-${view}`);
     };
     const dialog = async (name, ready) => {
       await app.click(say(name));
@@ -65,6 +67,10 @@ for (const [theme, language, width, height] of [
     await app.resize(width, height);
     assert.equal(await app.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches), theme === "dark");
 
+    await app.find("button", say("add-project"));
+    await audit("empty");
+    furnish(desktop);
+    await app.sees("claude_desktop_config.json", "main");
     await app.find("button", say("start"));
     await audit("welcome");
     await app.click(say("start"));
@@ -84,11 +90,17 @@ for (const [theme, language, width, height] of [
     await audit("two-clients");
     await app.select("github");
     await dialog("review-fix", () => app.find("button", say("apply")));
+    await app.click(say("review-fix"));
+    await app.click(say("apply"));
+    await app.find("button", say("review-undo"));
+    await audit("applied");
+    await dialog("review-undo", () => app.find("button.primary", say("undo")));
     await app.select("billing");
     await dialog("choose-call", () => app.pick(say("tool"), "find_invoices"));
     await dialog("export-bundle", () => app.report());
     await dialog("settings", () => app.find("input", "Cursor"));
     await app.click("", "nav button");
+    await app.find("button", say("review-fix"));
     await audit("faulty-file");
   });
 }
