@@ -94,3 +94,16 @@ fn the_suggested_command_approves_that_server_whatever_it_is_called() {
     assert_eq!(sandbox.run(&Vec::from_iter(words[1..].iter().map(String::as_str))).code, 0, "{remedy}");
     sandbox.check(&only).expect(name, "pass pass pass", &[]);
 }
+
+#[test]
+fn a_name_that_several_of_the_users_own_servers_have_lists_their_ids() {
+    let sandbox = Sandbox::new();
+    let servers = json!({ "s": sandbox.server("s", json!({})) });
+    sandbox.write_json(".cursor/mcp.json", json!({ "mcpServers": servers }));
+    sandbox.register(servers);
+    let run = sandbox.run(&["approve", "s", "--project", sandbox.project.to_str().unwrap()]);
+    assert!(
+        run.code == 2 && run.stderr.contains("claude-code:user:s") && run.stderr.contains("cursor:user:s"),
+        "{run:?}"
+    );
+}

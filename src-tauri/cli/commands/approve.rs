@@ -33,7 +33,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
     });
     let find = |name: &String| match candidates.only(name) {
         Err(fault) if candidates.named(std::slice::from_ref(name)).is_err() => {
-            survey.only(name).ok().filter(|server| server.registration.trust == Trust::Own).ok_or(fault)
+            Some(survey.only(name)?).filter(|server| server.registration.trust == Trust::Own).ok_or(fault)
         }
         found => found,
     };

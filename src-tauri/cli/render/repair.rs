@@ -14,7 +14,8 @@ impl fmt::Display for Offer<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Proposal { server, title, reason, file, diff, cautions, obstacle, snippet, .. } = self.0;
         let heading = one_line(server.as_ref().unwrap_or(file));
-        writeln!(out, "{BOLD}{heading}{BOLD:#}  {}", one_line(reason.as_deref().unwrap_or_default()))?;
+        let reason = reason.as_deref().map(|reason| format!("  {}", one_line(reason))).unwrap_or_default();
+        writeln!(out, "{BOLD}{heading}{BOLD:#}{reason}")?;
         title.lines().try_for_each(|step| writeln!(out, "{}", wrapped("  → ", step)))?;
         for line in diff {
             let (sign, style) = match line.kind {
