@@ -25,6 +25,11 @@ pub(crate) fn assignment(word: &str) -> Option<(&str, &str)> {
     word.split_once('=').filter(|(name, _)| is_variable_name(name))
 }
 
+/// The flag after which a Unix shell takes its script, alone or among others as in `-lc`.
+pub(crate) fn is_script_flag(word: &str) -> bool {
+    word.starts_with('-') && !word.starts_with("--") && word.ends_with('c')
+}
+
 /// In lower case: `getAPIKey2`, `--get-api-key` and `GET_API_KEY` all give `get api key`.
 pub(crate) fn words_of(name: &str) -> String {
     let bytes = name.as_bytes();

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::clue::Clue;
 use super::launchers::{Kind, Launcher};
 use crate::model::{LaunchPlan, ProcessPlan};
-use crate::names::{assignment, program_name};
+use crate::names::{assignment, is_script_flag, program_name};
 
 /// No real launch nests this deep; a hostile one must not cost time.
 const MOST_STAGES: usize = 12;
@@ -158,7 +158,7 @@ impl<'a> CommandLine<'a> {
         let introduces_script = |arg: &String| match shell {
             "cmd" => arg.eq_ignore_ascii_case("/c"),
             "powershell" | "pwsh" => arg.eq_ignore_ascii_case("-command") || arg.eq_ignore_ascii_case("-c"),
-            _ => arg.starts_with('-') && !arg.starts_with("--") && arg.ends_with('c'),
+            _ => is_script_flag(arg),
         };
         let words = match args.iter().position(introduces_script).map(|at| &args[at + 1..]) {
             Some([script]) if shell == "cmd" => shlex::split(&script.replace('\\', "\\\\")),

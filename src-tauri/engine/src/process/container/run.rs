@@ -1,7 +1,7 @@
 //! Finds `docker run` in a launch: as the command, behind `env` or `cmd /c`, or as the last command of `sh -c`.
 
 use crate::model::ProcessPlan;
-use crate::names::{assignment, is_among, program_name};
+use crate::names::{assignment, is_among, is_script_flag, program_name};
 
 pub(super) struct Run {
     /// The words that reach the same engine with another subcommand.
@@ -17,7 +17,6 @@ enum Place {
 
 impl Run {
     pub fn find(plan: &ProcessPlan) -> Option<Self> {
-        let is_script_flag = |flag: &str| flag.starts_with('-') && !flag.starts_with("--") && flag.ends_with('c');
         match program_name(&plan.command).as_str() {
             "cmd" if plan.args.first()?.eq_ignore_ascii_case("/c") => {
                 Self::among(&plan.args[1..], |at| Some(Place::Argument(at + 1)))
