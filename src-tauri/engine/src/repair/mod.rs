@@ -53,22 +53,26 @@ impl Repairer {
     /// From the stored results. Launches no server and writes nothing, but may ask a package registry for a version.
     pub async fn propose(&self, subject: Subject) -> Vec<Proposal> {
         let (engine, query) = (self.engine.clone(), self.query.clone());
-        let survey = blocking(move || engine.survey(&query)).await;
+        let survey = blocking(move || engine.survey(&query));
         let mut proposals = Vec::new();
-        match &subject {
+        match subject {
             Subject::Files => {
+                let survey = survey.await;
                 proposals.extend(survey.files.iter().filter_map(|file| self.propose_for_file(&survey, file)))
             }
             Subject::Server(id) => {
-                if let Some(server) = survey.by_id(id) {
+                let survey = survey.await;
+                if let Some(server) = survey.by_id(&id) {
                     proposals = self.propose_for(&survey, &self.engine.status(server), Choice::ByName).await;
                 }
             }
             Subject::Update(id) => {
-                if let Some(server) = survey.by_id(id) {
+                let survey = survey.await;
+                if let Some(server) = survey.by_id(&id) {
                     proposals.extend(self.propose_update(&survey, server).await);
                 }
             }
+            // It needs only the backup and its file, so the survey is never started.
             Subject::Undo(id) => proposals.extend(self.propose_undo(id.as_deref())),
         }
         // Several clients can read one file.

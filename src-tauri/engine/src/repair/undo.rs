@@ -56,8 +56,8 @@ pub(super) fn undo(repairer: &Repairer, server_id: Option<&str>, proposal_id: &s
         return Applied::nothing_to_undo(language);
     };
     let record = backup.record.clone();
-    let Record { client, projects, named_file, .. } = record.clone();
-    let query = Query { client: Some(client), projects, config: named_file, ..Query::default() };
+    let (projects, config) = (record.projects.clone(), record.named_file.clone());
+    let query = Query { client: Some(record.client), projects, config, ..Query::default() };
     let repairer = &Repairer::new(engine.clone(), query);
     let written = match Reversal::of(&backup) {
         Ok(reversal) if reversal.id(engine, &record) != proposal_id => return Applied::stale(language),
