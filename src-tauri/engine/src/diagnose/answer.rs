@@ -2,8 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::output::{self};
-use super::prose;
+use super::{output, prose};
 use crate::model::text_blocks;
 use crate::names::is_among;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use strum::Display;
 
 use crate::model::{Endpoint, LaunchPlan, Origin, ProcessPlan};
-use crate::names::{is_among, is_plain_name, program_stem};
+use crate::names::{is_among, is_plain_name, is_script_flag, program_stem};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
 pub enum Runner {
@@ -162,8 +162,7 @@ pub fn unwrapped(command: &str, args: &[String]) -> Vec<String> {
             words => words.to_vec(),
         }),
         "sh" | "bash" | "zsh" | "dash" => {
-            let runs_line = |arg: &String| arg.starts_with('-') && !arg.starts_with("--") && arg.ends_with('c');
-            args.iter().position(runs_line).and_then(|at| shlex::split(args.get(at + 1)?))
+            args.iter().position(|arg| is_script_flag(arg)).and_then(|at| shlex::split(args.get(at + 1)?))
         }
         "env" | "exec" => Some(args.iter().skip_while(|arg| arg.contains('=')).cloned().collect()),
         _ => None,

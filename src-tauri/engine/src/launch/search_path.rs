@@ -1,8 +1,7 @@
 //! Commands that their client will probably not find, for a reason that shows before any launch.
 
 use super::ambient;
-use super::lookup::find_program;
-use super::lookup::interpreter_on_path;
+use super::lookup::{find_program, interpreter_on_path};
 use crate::machine::Machine;
 use crate::model::{Code, Environment, Layer, Origin, ProcessPlan, RawFinding, SpawnStyle, Unstartable};
 

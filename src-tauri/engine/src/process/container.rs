@@ -44,7 +44,7 @@ impl Container {
             Some(file) => file,
             None => {
                 let file = fresh_id_file()?;
-                run.add_option(args, "--cidfile", file.to_str()?)?;
+                run.add_option(args, "--cidfile", file.to_str()?);
                 file
             }
         };

@@ -1,5 +1,7 @@
 //! Finds `docker run` in a launch: as the command, behind `env` or `cmd /c`, or as the last command of `sh -c`.
 
+use crate::launch::quoted;
+use crate::machine::Os;
 use crate::model::ProcessPlan;
 use crate::names::{assignment, is_among, is_script_flag, program_name};
 
@@ -32,14 +34,13 @@ impl Run {
         }
     }
 
-    pub fn add_option(&self, args: &mut Vec<String>, name: &str, value: &str) -> Option<()> {
+    pub fn add_option(&self, args: &mut Vec<String>, name: &str, value: &str) {
         match self.options_begin {
             Place::Argument(at) => drop(args.splice(at..at, [name.to_owned(), value.to_owned()])),
             Place::InScript { argument, offset } => {
-                args[argument].insert_str(offset, &format!(" {name} {}", shlex::try_quote(value).ok()?));
+                args[argument].insert_str(offset, &format!(" {name} {}", quoted(Os::Linux, value)));
             }
         }
-        Some(())
     }
 
     /// `place` says where the word of this index is in the launch.
@@ -104,7 +105,6 @@ fn own_id_file(args: &[String]) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::machine::Os;
     use crate::model::{Environment, SpawnStyle};
 
     /// The command that reaches the engine, and the arguments with an id file. Words are parted by `|`.
@@ -118,7 +118,7 @@ mod tests {
             style: SpawnStyle::Direct,
         };
         let (run, mut args) = (Run::find(&plan)?, plan.args.clone());
-        run.add_option(&mut args, "--cidfile", "a b").unwrap();
+        run.add_option(&mut args, "--cidfile", "a b");
         Some((run.lead.join(" "), args.join("|")))
     }
 
