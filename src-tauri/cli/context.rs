@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use trilight_engine::engine::{Engine, Survey};
-use trilight_engine::i18n::Language;
-use trilight_engine::machine::{Machine, NoHome};
+use trilight_engine::model::i18n::Language;
+use trilight_engine::model::machine::{Machine, NoHome};
 use trilight_engine::model::{ClientId, Query};
 
 use crate::failure::Failure;

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use trilight_engine::engine::NameError;
-use trilight_engine::history::StoreError;
-use trilight_engine::i18n::Language;
-use trilight_engine::redact::printable;
+use trilight_engine::model::i18n::Language;
+use trilight_engine::model::redact::printable;
+use trilight_engine::stages::history::StoreError;
 
 const MOST_IDS_SHOWN: usize = 30;
 /// Above this Jaro similarity, a name is taken for a slip of another.

@@ -4,7 +4,7 @@
 //! `help-ARGUMENT` where it means the same in every command.
 
 use clap::{Arg, Command};
-use trilight_engine::i18n::Language;
+use trilight_engine::model::i18n::Language;
 
 use crate::render::{BOLD, columns, wrapped_to};
 

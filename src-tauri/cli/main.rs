@@ -13,7 +13,7 @@ mod values;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use trilight_engine::machine::{Frontend, Machine};
+use trilight_engine::model::machine::{Frontend, Machine};
 
 use self::commands::{
     approve, bundle, check, completions, explain, fix, history, list, schema, set, settings, undo, watch, wrap,
@@ -69,8 +69,8 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    trilight_engine::process::become_guardian_if_asked();
-    trilight_engine::samples::serve_if_asked();
+    trilight_engine::stages::process::become_guardian_if_asked();
+    trilight_engine::serve::samples::serve_if_asked();
     let mut context = Context::new(Machine::current(Frontend::Terminal));
     let cli: Cli = match usage::parse(&mut context) {
         Ok(cli) => cli,

@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
-use trilight_engine::deep_check::DeepCheck;
+use trilight_engine::app::deep_check::DeepCheck;
+use trilight_engine::app::report::{Report, warnings};
 use trilight_engine::engine::{Engine, Status, Survey};
 use trilight_engine::model::{Code, Severity, State};
-use trilight_engine::report::{Report, warnings};
 
 use crate::failure::Failure;
 use crate::render::{self, Listing};

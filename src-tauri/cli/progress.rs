@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 use trilight_engine::engine::{Progress, Server};
-use trilight_engine::i18n::Language;
+use trilight_engine::model::i18n::Language;
 
 use crate::render::one_line;
 

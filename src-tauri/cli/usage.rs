@@ -4,7 +4,7 @@ use std::error::Error as _;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Error, Parser};
-use trilight_engine::i18n::Language;
+use trilight_engine::model::i18n::Language;
 
 use crate::context::Context;
 use crate::failure::Failure;

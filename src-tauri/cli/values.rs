@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::Value;
+use trilight_engine::app::repair::Kind;
 use trilight_engine::model::{ClientId, Cost};
-use trilight_engine::repair::Kind;
 
 /// The id of the message that says what was expected.
 #[derive(Debug, thiserror::Error)]

@@ -3,9 +3,9 @@
 use std::{env, fs};
 
 use tempfile::TempDir;
-use trilight_engine::machine::{Frontend, Machine};
 use trilight_engine::model::Origin;
-use trilight_engine::samples;
+use trilight_engine::model::machine::{Frontend, Machine};
+use trilight_engine::serve::samples;
 
 use crate::failure::Failure;
 

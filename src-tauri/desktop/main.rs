@@ -19,12 +19,12 @@ mod window;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, Command};
-use trilight_engine::i18n::Language;
-use trilight_engine::machine::{Frontend, Machine};
+use trilight_engine::model::i18n::Language;
+use trilight_engine::model::machine::{Frontend, Machine};
 
 fn main() -> ExitCode {
-    trilight_engine::process::become_guardian_if_asked();
-    trilight_engine::samples::serve_if_asked();
+    trilight_engine::stages::process::become_guardian_if_asked();
+    trilight_engine::serve::samples::serve_if_asked();
 
     let machine = Machine::current(Frontend::Desktop);
     let language = machine.as_ref().map(Language::of).unwrap_or_default();

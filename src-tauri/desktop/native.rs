@@ -6,7 +6,7 @@ use rfd::{AsyncMessageDialog, MessageButtons, MessageDialogResult, MessageLevel}
 use tauri::{AppHandle, Manager};
 use tauri_plugin_dialog::{DialogExt, FilePath, MessageDialogKind};
 use tokio::sync::oneshot;
-use trilight_engine::redact::printable;
+use trilight_engine::model::redact::printable;
 
 use crate::failure::Failure;
 use crate::shell::Shell;

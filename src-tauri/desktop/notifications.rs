@@ -2,7 +2,7 @@
 
 use tauri::AppHandle;
 use tauri_plugin_notification::NotificationExt;
-use trilight_engine::monitor::Notice;
+use trilight_engine::app::monitor::Notice;
 
 use crate::native::plain;
 use crate::window;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use tauri::{AppHandle, Manager};
 use tokio::sync::mpsc::UnboundedReceiver;
-use trilight_engine::monitor::Event;
+use trilight_engine::app::monitor::Event;
 
 use crate::shell::Shell;
 use crate::{notifications, tray, window};

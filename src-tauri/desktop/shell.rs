@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use tauri::async_runtime::{Mutex, spawn_blocking};
 use tokio::sync::watch;
-use trilight_engine::bundle::Bundle;
+use trilight_engine::app::bundle::Bundle;
+use trilight_engine::app::monitor::Monitor;
+use trilight_engine::app::repair::Repairer;
+use trilight_engine::app::report::Dashboard;
 use trilight_engine::engine::{Engine, Server};
-use trilight_engine::history::{Settings, StoreError};
 use trilight_engine::model::Query;
-use trilight_engine::monitor::Monitor;
-use trilight_engine::repair::Repairer;
-use trilight_engine::report::Dashboard;
+use trilight_engine::stages::history::{Settings, StoreError};
 
 use crate::failure::Failure;
 

@@ -6,10 +6,10 @@ use std::time::Duration;
 use tauri::utils::config::AppDirectoriesOverride;
 use tauri::{AppHandle, Manager, RunEvent};
 use tauri_plugin_window_state::StateFlags;
+use trilight_engine::app::monitor::{Monitor, MonitorOptions};
 use trilight_engine::engine::Engine;
-use trilight_engine::i18n::Language;
-use trilight_engine::machine::Machine;
-use trilight_engine::monitor::{Monitor, MonitorOptions};
+use trilight_engine::model::i18n::Language;
+use trilight_engine::model::machine::Machine;
 
 use crate::demo::Demo;
 use crate::failure::Failure;

@@ -7,10 +7,10 @@ use tauri::image::Image;
 use tauri::menu::{MenuBuilder, MenuItem};
 use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent};
 use tauri::{AppHandle, Manager, include_image};
+use trilight_engine::app::monitor::Notice;
+use trilight_engine::app::report::Dashboard;
 use trilight_engine::engine::Attention;
-use trilight_engine::i18n::Language;
-use trilight_engine::monitor::Notice;
-use trilight_engine::report::Dashboard;
+use trilight_engine::model::i18n::Language;
 
 use crate::commands::settings::SettingsChange;
 use crate::shell::Shell;

@@ -4,10 +4,10 @@ use std::any::TypeId;
 use std::collections::{BTreeMap, HashSet};
 use std::{env, fs};
 
-use trilight_engine::bundle::Member;
-use trilight_engine::deep_check::DeepCheck;
-use trilight_engine::repair::{Applied, Proposal, Subject};
-use trilight_engine::report::{Chart, Span};
+use trilight_engine::app::bundle::Member;
+use trilight_engine::app::deep_check::DeepCheck;
+use trilight_engine::app::repair::{Applied, Proposal, Subject};
+use trilight_engine::app::report::{Chart, Span};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::commands::checks::Trial;

@@ -7,7 +7,7 @@ use crate::sandbox::{Sandbox, TRILIGHT, lights};
 #[test]
 fn each_sample_gets_its_own_lights_and_cause() {
     let sandbox = Sandbox::new();
-    trilight_engine::samples::write_demo_home(&sandbox.home, Path::new(TRILIGHT)).unwrap();
+    trilight_engine::serve::samples::write_demo_home(&sandbox.home, Path::new(TRILIGHT)).unwrap();
     let report = sandbox.check(&[]);
     report.expect("notes", "pass pass pass", &[]);
     report.expect("pdf-tools", "pass pass fail", &["inner-program-missing"]);

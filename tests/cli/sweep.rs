@@ -148,7 +148,7 @@ fn every_recipe_has_a_case_and_a_row_in_the_manual() {
     // `op` is not published in any registry, and the bridge has a part of its own.
     let mut covered = BTreeSet::from(["op-run".to_owned(), "debug-bridge".to_owned()]);
     covered.extend(all_cases().iter().filter_map(|case| Some(case["recipe"].as_str()?.to_owned())));
-    let files = fs::read_dir(root().join("src-tauri/engine/src/recipes/data")).unwrap();
+    let files = fs::read_dir(root().join("src-tauri/engine/src/stages/recipes/data")).unwrap();
     let data: String = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
     let names = data.lines().filter_map(|line| Some(line.strip_prefix("name = ")?.trim_matches('"').to_owned()));
     assert_eq!(names.collect::<BTreeSet<_>>(), covered);

@@ -2,9 +2,9 @@
 
 use std::process::ExitCode;
 
+use trilight_engine::app::report::Report;
 use trilight_engine::engine::Status;
 use trilight_engine::model::Trust;
-use trilight_engine::report::Report;
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;

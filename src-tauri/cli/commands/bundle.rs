@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use trilight_engine::bundle::{Bundle, diagnosis};
-use trilight_engine::redact::printable;
+use trilight_engine::app::bundle::{Bundle, diagnosis};
+use trilight_engine::model::redact::printable;
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;

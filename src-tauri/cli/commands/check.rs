@@ -5,16 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
-use trilight_engine::clients;
-use trilight_engine::engine::{CallPolicy, Engine, Occasion, Outcome, ProbeOptions, Status, Survey};
+use trilight_engine::engine::{CallPolicy, Engine, Outcome, ProbeOptions, Status, Survey, Trigger};
 use trilight_engine::model::{CallStep, Cost, Definition, Transport};
+use trilight_engine::stages::clients;
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::progress::ProgressLine;
-use crate::render;
-use crate::values;
+use crate::{render, values};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("saveable").args(["call", "allow"]).multiple(true))]
@@ -53,7 +52,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
-    let _ready = trilight_engine::process::get_ready();
+    let _ready = trilight_engine::stages::process::get_ready();
     let (engine, survey) = args.servers(context)?;
     let options = args.options();
     let progress = ProgressLine::new(survey.servers.len(), context.language);
@@ -112,7 +111,7 @@ impl Args {
         let unregistered = self.unregistered().is_some();
         let chosen = self.step().map(|step| CallPolicy::Exactly(vec![step]));
         ProbeOptions {
-            occasion: if self.names.is_empty() && !unregistered { Occasion::Sweep } else { Occasion::Named },
+            trigger: if self.names.is_empty() && !unregistered { Trigger::Sweep } else { Trigger::Named },
             call: if self.no_call { CallPolicy::Never } else { chosen.unwrap_or_default() },
             allow: self.allow.clone(),
             cold: self.cold,

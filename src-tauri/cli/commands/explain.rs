@@ -3,9 +3,9 @@
 use std::io::{IsTerminal, stdout};
 use std::process::ExitCode;
 
-use trilight_engine::diagnose::codes;
-use trilight_engine::i18n::Language;
 use trilight_engine::model::Code;
+use trilight_engine::model::i18n::Language;
+use trilight_engine::stages::diagnose::codes;
 
 use crate::context::Context;
 use crate::failure::Failure;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use chrono::Local;
-use trilight_engine::i18n::Language;
+use trilight_engine::app::report::{Chart, History, warnings};
 use trilight_engine::model::Severity;
-use trilight_engine::report::{Chart, History, warnings};
+use trilight_engine::model::i18n::Language;
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use trilight_engine::report::Report;
+use trilight_engine::app::report::Report;
 
 use crate::failure::Failure;
 use crate::render;

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use trilight_engine::history::Mode;
+use trilight_engine::stages::history::Mode;
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
@@ -48,14 +48,14 @@ pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
     let (server, language) = (engine.survey(&args.selection.query()?).only(&id)?, context.language);
     let calls = format!(
         "{} / {}",
-        server.record.ledger.calls_on(chrono::Utc::now()),
+        server.record.schedule.calls_on(chrono::Utc::now()),
         server.daily_call_cap(&engine.settings())
     );
     let mut table = Table::default();
     for (label, value) in [
         ("cli-id", id),
         ("cli-mode", server.mode().to_string()),
-        ("cli-calls", trilight_engine::report::foreseen_call(&engine, &server, language)),
+        ("cli-calls", trilight_engine::app::report::foreseen_call(&engine, &server, language)),
         ("cli-calls-today", calls),
         ("cli-pinned", language.text(if server.record.preferences.pinned { "cli-yes" } else { "cli-no" })),
         ("cli-host-app", server.traits.host_processes.join(", ")),

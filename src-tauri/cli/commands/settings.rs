@@ -4,14 +4,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use trilight_engine::clients;
-use trilight_engine::i18n::Language;
 use trilight_engine::model::ClientId;
+use trilight_engine::model::i18n::Language;
+use trilight_engine::stages::clients;
 
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::render;
-use crate::values;
+use crate::{render, values};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,11 +2,12 @@
 
 use std::process::ExitCode;
 
-use trilight_engine::repair::{Applied, Repairer};
+use trilight_engine::app::repair::{Applied, Repairer};
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
-use crate::render::{self, repair::Offer, repair::Outcome};
+use crate::render::repair::{Offer, Outcome};
+use crate::render::{self};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use chrono::Local;
 use tokio::net::TcpListener;
+use trilight_engine::app::monitor::{Event, Monitor, MonitorOptions, Role, metrics};
+use trilight_engine::app::report::{ServerEntry, summary, warnings};
 use trilight_engine::engine::{Engine, Status, Survey};
-use trilight_engine::i18n::Language;
-use trilight_engine::monitor::{Event, Monitor, MonitorOptions, Role, metrics};
-use trilight_engine::report::{ServerEntry, summary, warnings};
+use trilight_engine::model::i18n::Language;
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use trilight_engine::model::Environment;
-use trilight_engine::wrap::{self, Wrapped};
+use trilight_engine::serve::wrap::{self, Wrapped};
 
 use crate::context::Context;
 use crate::failure::Failure;

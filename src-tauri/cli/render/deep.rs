@@ -1,8 +1,8 @@
 //! The readable form of a deep check: each hop with its light, then what it means.
 
-use trilight_engine::deep_check::DeepCheck;
-use trilight_engine::i18n::Language;
+use trilight_engine::app::deep_check::DeepCheck;
 use trilight_engine::model::State;
+use trilight_engine::model::i18n::Language;
 
 use super::{BOLD, Cell, DIM, Table, light, one_line};
 

@@ -11,9 +11,9 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
-use trilight_engine::i18n::Language;
 use trilight_engine::model::State;
-use trilight_engine::redact::printable;
+use trilight_engine::model::i18n::Language;
+use trilight_engine::model::redact::printable;
 
 pub use self::deep::deep_check;
 pub use self::report::{Listing, finding};

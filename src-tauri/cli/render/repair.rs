@@ -3,8 +3,8 @@
 use std::fmt;
 
 use anstyle::AnsiColor;
-use trilight_engine::i18n::Language;
-use trilight_engine::repair::{Applied, DiffLineKind, Proposal};
+use trilight_engine::app::repair::{Applied, DiffLineKind, Proposal};
+use trilight_engine::model::i18n::Language;
 
 use super::{BOLD, Cell, DIM, Table, finding, one_line, wrapped};
 

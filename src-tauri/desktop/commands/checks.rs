@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use tauri::AppHandle;
-use trilight_engine::deep_check::DeepCheck;
+use trilight_engine::app::deep_check::DeepCheck;
+use trilight_engine::app::report::{WordedFinding, caption};
 use trilight_engine::engine::{CallPolicy, Outcome, ProbeOptions, Server, Status};
+use trilight_engine::model::redact::{Redacted, printable};
 use trilight_engine::model::{CallStep, Layer, Severity, State};
-use trilight_engine::redact::{Redacted, printable};
-use trilight_engine::report::{WordedFinding, caption};
 
 use super::{Answer, Shell};
 use crate::failure::Failure;

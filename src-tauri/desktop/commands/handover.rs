@@ -1,7 +1,7 @@
 //! What the user hands to someone else: a diagnosis to paste, or the bundle.
 
 use tauri::AppHandle;
-use trilight_engine::bundle::{self, Bundle, Member};
+use trilight_engine::app::bundle::{self, Bundle, Member};
 
 use super::{Answer, Shell};
 use crate::failure::Failure;

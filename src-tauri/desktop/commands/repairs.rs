@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use trilight_engine::repair::{Applied, Proposal, Subject};
+use trilight_engine::app::repair::{Applied, Proposal, Subject};
 
 use super::{Answer, Shell};
 use crate::failure::Failure;

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
+use trilight_engine::app::report::WordedFinding;
 use trilight_engine::engine::{CallPolicy, Engine, Outcome, ProbeOptions, Server, Status};
-use trilight_engine::history::{Mode, StoreError};
 use trilight_engine::model::Cost;
-use trilight_engine::report::WordedFinding;
+use trilight_engine::stages::history::{Mode, StoreError};
 
 use super::{Answer, Shell};
 use crate::failure::Failure;

@@ -6,9 +6,9 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use tauri::AppHandle;
 use tauri_plugin_autostart::ManagerExt;
-use trilight_engine::history::{ExtraFile, Settings};
-use trilight_engine::i18n::Language;
+use trilight_engine::model::i18n::Language;
 use trilight_engine::model::{ClientId, LimitSource};
+use trilight_engine::stages::history::{ExtraFile, Settings};
 
 use super::views::Client;
 use super::{Answer, Shell};

@@ -1,12 +1,11 @@
 //! The commands that only read.
 
 use serde::Serialize;
-use trilight_engine::bundle::{self, ChecklistItem};
-use trilight_engine::guard::ConfigHistory;
-use trilight_engine::i18n::Language;
+use trilight_engine::app::bundle::{self, ChecklistItem};
+use trilight_engine::app::repair;
+use trilight_engine::app::report::{Chart, ConfigHistory, Dashboard, ServerDetail, Span};
+use trilight_engine::model::i18n::Language;
 use trilight_engine::model::{ClientId, Cost};
-use trilight_engine::repair;
-use trilight_engine::report::{Chart, Dashboard, ServerDetail, Span};
 
 use super::{Answer, Shell, servers};
 use crate::failure::Failure;

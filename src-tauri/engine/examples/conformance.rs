@@ -8,9 +8,8 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use trilight_engine::machine::Os;
-use trilight_engine::model::*;
-use trilight_engine::probe::{self, Request};
+use trilight_engine::model::{Os, *};
+use trilight_engine::stages::probe::{self, Request};
 
 #[tokio::main]
 async fn main() -> ExitCode {

@@ -1,34 +1,20 @@
 //! Finds MCP servers, launches each as its client would, and proves launch, tools and one call apart.
 //!
-//! Data flows one way, and each stage has one type of [`model`] as its result:
+//! This crate is internal to Trilight. It is not published, and its paths change without notice.
 //!
-//! ```text
-//! files ─ clients ─▶ Registration ─ launch ─▶ LaunchPlan ─ probe ─▶ Evidence ─ diagnose ─▶ Verdict ─▶ history
-//! ```
+//! It has four floors, and code uses only the floors below its own:
+//!
+//! | Floor | Holds |
+//! |---|---|
+//! | [`app`] | One function for each thing a user does |
+//! | [`engine`] | Joins the stages for one server, and alone holds the store |
+//! | [`stages`] | One step each, from a client's files to the history |
+//! | [`model`] | The stages' types, and plain helpers |
+//!
+//! [`serve`] stands beside them, with the MCP servers that Trilight itself offers.
 
-pub mod bundle;
-pub mod clients;
-mod config;
-pub mod deep_check;
-pub mod diagnose;
+pub mod app;
 pub mod engine;
-mod files;
-pub mod guard;
-pub mod history;
-pub mod i18n;
-mod inspect;
-pub mod launch;
-pub mod machine;
 pub mod model;
-pub mod monitor;
-mod names;
-pub mod probe;
-pub mod process;
-mod recipes;
-pub mod redact;
-pub mod repair;
-pub mod report;
-pub mod samples;
-mod serving;
-mod text;
-pub mod wrap;
+pub mod serve;
+pub mod stages;

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use serde::Serialize;
+use trilight_engine::app::repair::{self, Proposal};
+use trilight_engine::app::report::Report;
 use trilight_engine::engine::{Status, Survey};
 use trilight_engine::model::{Severity, State};
-use trilight_engine::repair::{self, Proposal};
-use trilight_engine::report::Report;
 
 use super::{Attempt, Session};
 use crate::failure::Failure;

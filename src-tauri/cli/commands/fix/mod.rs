@@ -9,16 +9,15 @@ use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
-use trilight_engine::engine::{Engine, Occasion, ProbeOptions, Server, Status, Survey};
+use trilight_engine::app::repair::{self, Applied, Choice, Kind, Proposal, Repairer};
+use trilight_engine::engine::{Engine, ProbeOptions, Server, Status, Survey, Trigger};
 use trilight_engine::model::{Code, Verdict};
-use trilight_engine::repair::{self, Applied, Choice, Kind, Proposal, Repairer};
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
 use crate::progress::ProgressLine;
-use crate::render;
 use crate::render::repair::{Offer, Outcome};
-use crate::values;
+use crate::{render, values};
 
 /// How often to start again because the file changed under the diff.
 const MOST_RESTARTS: usize = 3;
@@ -142,9 +141,9 @@ impl Session {
         let is_concerned = |server: &&Arc<Server>| !self.args.update || repair::is_updatable(&self.engine, server);
         let unseen = servers.iter().filter(|server| !is_seen(server)).filter(is_concerned);
         let unseen: Vec<_> = unseen.filter(|server| !self.settled.contains(&state(server))).cloned().collect();
-        let occasion = if self.args.names.is_empty() { Occasion::Sweep } else { Occasion::Named };
+        let trigger = if self.args.names.is_empty() { Trigger::Sweep } else { Trigger::Named };
         let progress = ProgressLine::new(unseen.len(), self.engine.language());
-        let options = ProbeOptions { occasion, ..ProbeOptions::default() };
+        let options = ProbeOptions { trigger, ..ProbeOptions::default() };
         self.engine.probe(&unseen, &options, &|server, step| progress.show(server, step)).await;
     }
 

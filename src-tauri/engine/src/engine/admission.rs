@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::{Notify, Semaphore, SemaphorePermit};
 
-use crate::process::Meter;
+use crate::stages::process::Meter;
 
 const LOOK_EVERY: Duration = Duration::from_millis(3);
 /// A server that pauses for less than this, as for the disk or for our next message, is still busy.

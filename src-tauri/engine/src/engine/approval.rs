@@ -1,9 +1,9 @@
 //! A project's file is somebody else's code, so its servers wait until the user has approved that very launch.
 
 use super::{Engine, Hold, Server};
-use crate::history::{Approval, StoreError};
-use crate::launch::quoted;
 use crate::model::{Code, RawFinding, Standing, Trust};
+use crate::stages::history::{Approval, StoreError};
+use crate::stages::launch::quoted;
 
 #[derive(Debug, PartialEq)]
 enum Decision {

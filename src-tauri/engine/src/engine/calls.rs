@@ -3,9 +3,9 @@
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{CallPolicy, Engine, ProbeOptions, Server};
-use crate::history::{Ledger, SavedCheck, StoreError};
 use crate::model::{CallChoice, CallOrigin, CallPlan, CallStep, Cost, State};
-use crate::recipes::Introduction;
+use crate::stages::history::{SavedCheck, ScheduleState, StoreError};
+use crate::stages::recipes::Introduction;
 
 const LONGEST_BACK_OFF: TimeDelta = TimeDelta::days(1);
 /// A probe that comes a moment early should not put the call off by a whole interval.
@@ -18,15 +18,15 @@ struct Allowance {
     confirming: bool,
 }
 
-fn is_due(ledger: &Ledger, fingerprint: &str, allowance: &Allowance, now: DateTime<Utc>) -> bool {
-    let failed = ledger.last_call.as_ref().is_some_and(|last| last.light.state == State::Fail);
-    let pause = match ledger.refusals {
+fn is_due(schedule: &ScheduleState, fingerprint: &str, allowance: &Allowance, now: DateTime<Utc>) -> bool {
+    let failed = schedule.last_call.as_ref().is_some_and(|last| last.light.state == State::Fail);
+    let pause = match schedule.refusals {
         0 => allowance.interval,
         refusals => (allowance.interval * (1 << refusals.min(10))).min(LONGEST_BACK_OFF).max(allowance.interval),
     };
     let rested = |at: DateTime<Utc>| (now - at).abs() >= pause - pause / PUNCTUALITY_DIVISOR;
-    let wanted = ledger.called.as_ref().is_none_or(|(at, called)| called != fingerprint || rested(*at));
-    (wanted || allowance.confirming && failed) && ledger.calls_on(now) < allowance.daily_cap
+    let wanted = schedule.called.as_ref().is_none_or(|(at, called)| called != fingerprint || rested(*at));
+    (wanted || allowance.confirming && failed) && schedule.calls_on(now) < allowance.daily_cap
 }
 
 fn users_call(steps: &[CallStep], introduction: Introduction<'_>) -> CallChoice {
@@ -48,7 +48,7 @@ impl Engine {
             check.program.clone_from(&program);
             preferences.check = (!check.steps.is_empty() || !check.allowed.is_empty()).then_some(check);
         })?;
-        self.store.update_ledger(&server.id, |ledger| ledger.called = None)
+        self.store.update_schedule(&server.id, |schedule| schedule.called = None)
     }
 
     /// Chooses for servers that share one probe, and counts the call before it is made, so that no crash
@@ -78,7 +78,7 @@ impl Engine {
         }
         for server in servers.iter().filter(|server| server.registration.source.is_some()) {
             let called = if options.unrecorded { "" } else { &server.fingerprint };
-            let counted = self.store.update_ledger(&server.id, |ledger| ledger.count_call(now, called));
+            let counted = self.store.update_schedule(&server.id, |schedule| schedule.count_call(now, called));
             // A call that cannot be counted could be repeated without end.
             if scheduled && counted.is_err() && (plan.cost != Cost::Free || plan.origin == CallOrigin::User) {
                 return CallChoice::NotWanted;
@@ -94,7 +94,7 @@ impl Engine {
         servers.iter().any(|server| {
             self.store
                 .record(&server.id)
-                .is_ok_and(|record| is_due(&record.ledger, &server.fingerprint, &allowance, now))
+                .is_ok_and(|record| is_due(&record.schedule, &server.fingerprint, &allowance, now))
         })
     }
 }
@@ -109,13 +109,13 @@ mod tests {
     fn calls_in_minutes(minutes: i64, daily_cap: u32, rate_limited: bool) -> Vec<i64> {
         let midnight = Local.with_ymd_and_hms(2026, 2, 3, 0, 0, 0).unwrap().to_utc();
         let allowance = Allowance { interval: TimeDelta::hours(1), daily_cap, confirming: false };
-        let mut ledger = Ledger::default();
+        let mut schedule = ScheduleState::default();
         let calls = |minute: &i64| {
             let now = midnight + TimeDelta::minutes(*minute);
-            let due = is_due(&ledger, "f", &allowance, now);
+            let due = is_due(&schedule, "f", &allowance, now);
             if due {
-                ledger.count_call(now, "f");
-                ledger.refusals += u32::from(rate_limited);
+                schedule.count_call(now, "f");
+                schedule.refusals += u32::from(rate_limited);
             }
             due
         };
@@ -139,11 +139,11 @@ mod tests {
 
     #[test]
     fn a_changed_launch_is_called_at_once_but_within_the_cap() {
-        let (mut ledger, now) = (Ledger::default(), Utc::now());
-        ledger.count_call(now, "old");
+        let (mut schedule, now) = (ScheduleState::default(), Utc::now());
+        schedule.count_call(now, "old");
         let allowance = |daily_cap| Allowance { interval: TimeDelta::hours(1), daily_cap, confirming: false };
-        assert!(!is_due(&ledger, "old", &allowance(2), now));
-        assert!(is_due(&ledger, "new", &allowance(2), now));
-        assert!(!is_due(&ledger, "new", &allowance(1), now));
+        assert!(!is_due(&schedule, "old", &allowance(2), now));
+        assert!(is_due(&schedule, "new", &allowance(2), now));
+        assert!(!is_due(&schedule, "new", &allowance(1), now));
     }
 }

@@ -7,16 +7,15 @@ use chrono::Utc;
 use serde_json::Value;
 
 use super::probing::not_probed;
-use super::{CallPolicy, Engine, Occasion, Outcome, ProbeOptions, Server};
-use crate::diagnose::{self, Case};
-use crate::history::{LastCall, Ledger};
-use crate::inspect;
+use super::{CallPolicy, Engine, Outcome, ProbeOptions, Server, Trigger};
+use crate::model::redact::{Redacted, Redactor};
 use crate::model::{
-    Breakdown, CallChoice, CallEvidence, Code, Details, Diagnosis, Evidence, Layer, Layers, Light, RawFinding, State,
-    ToolSummary, TranscriptLine, Verdict, milliseconds, text_blocks,
+    Breakdown, CallChoice, CallEvidence, Case, Code, Details, Diagnosis, Evidence, Layer, Layers, Light, RawFinding,
+    State, ToolSummary, TranscriptLine, Verdict, milliseconds, text_blocks,
 };
-use crate::recipes::Introduction;
-use crate::redact::{Redacted, Redactor};
+use crate::stages::history::{LastCall, ScheduleState};
+use crate::stages::recipes::Introduction;
+use crate::stages::{diagnose, inspect};
 
 const LONGEST_NAME: usize = 300;
 const LONGEST_DESCRIPTION: usize = 1000;
@@ -45,8 +44,10 @@ impl Engine {
             _ => server.traits.clone(),
         };
         let case = Case { registration, plan, traits: &traits, evidence, cold: cold.as_ref() };
-        let mut diagnosis = diagnose::judge(&case, &inspect::gather(&self.machine, &case));
-        if options.occasion == Occasion::Schedule && super::network::failed_for_being_offline(plan, &diagnosis) {
+        let (state, cause) = diagnose::first_impression(&case);
+        let facts = inspect::gather(&self.machine, &case, state, cause);
+        let mut diagnosis = diagnose::judge(&case, &facts);
+        if options.trigger == Trigger::Schedule && super::network::failed_for_being_offline(plan, &diagnosis) {
             return server.passed_over(&not_probed("offline"));
         }
         diagnosis.findings.extend(staleness.clone());
@@ -65,7 +66,7 @@ impl Engine {
     }
 
     fn carry_last_call(&self, server: &Server, verdict: &mut Verdict) {
-        let last_call = self.store.record(&server.id).ok().and_then(|record| record.ledger.last_call);
+        let last_call = self.store.record(&server.id).ok().and_then(|record| record.schedule.last_call);
         let fresh = |last: &LastCall| last.light.at.is_some_and(|at| verdict.at - at <= self.settings().shelf_life());
         if let Some(last) = last_call.filter(|last| last.fingerprint == server.fingerprint && fresh(last)) {
             verdict.findings.retain(|finding| finding.layer != Some(Layer::Call));
@@ -83,7 +84,7 @@ impl Engine {
             verdict.details.tools_removed = before.difference(&now).cloned().collect();
         }
         // The store itself reports a disk that cannot be written; the lights stand either way.
-        let account = |ledger: &mut Ledger| account(ledger, &server.fingerprint, verdict, called);
+        let account = |schedule: &mut ScheduleState| account(schedule, &server.fingerprint, verdict, called);
         self.store.add_probe(&server.id, &server.fingerprint, verdict, account).ok();
     }
 
@@ -93,20 +94,21 @@ impl Engine {
     }
 }
 
-fn account(ledger: &mut Ledger, fingerprint: &str, verdict: &Verdict, called: bool) {
+fn account(schedule: &mut ScheduleState, fingerprint: &str, verdict: &Verdict, called: bool) {
     let found = |codes: &[Code]| verdict.findings.iter().any(|finding| codes.contains(&finding.code));
     if called {
         let findings = verdict.findings.iter().filter(|finding| finding.layer == Some(Layer::Call)).cloned().collect();
         let (light, tool) = (verdict.layers.call, verdict.called.clone());
-        ledger.last_call = Some(LastCall { fingerprint: fingerprint.to_owned(), light, tool, findings });
-        ledger.refusals = if found(&[Code::UpstreamRateLimit, Code::UpstreamQuota]) { ledger.refusals + 1 } else { 0 };
+        schedule.last_call = Some(LastCall { fingerprint: fingerprint.to_owned(), light, tool, findings });
+        schedule.refusals =
+            if found(&[Code::UpstreamRateLimit, Code::UpstreamQuota]) { schedule.refusals + 1 } else { 0 };
     }
-    ledger.collided |= found(&[Code::SecondCopy]);
+    schedule.collided |= found(&[Code::SecondCopy]);
     if verdict.layers.states().contains(&State::Fail) {
-        ledger.failing_since.get_or_insert(verdict.at);
-        ledger.failures = ledger.failures.saturating_add(1);
+        schedule.failing_since.get_or_insert(verdict.at);
+        schedule.failures = schedule.failures.saturating_add(1);
     } else {
-        (ledger.failing_since, ledger.failures) = (None, 0);
+        (schedule.failing_since, schedule.failures) = (None, 0);
     }
 }
 

@@ -4,6 +4,7 @@ mod admission;
 mod approval;
 mod calls;
 mod conclude;
+pub mod guard;
 mod network;
 mod options;
 mod probing;
@@ -18,16 +19,16 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 
 use self::admission::Admission;
-pub use self::options::{CallPolicy, Observer, Occasion, Outcome, ProbeOptions, Progress};
+pub use self::options::{CallPolicy, OnProgress, Outcome, ProbeOptions, Progress, Trigger};
 pub use self::server::{Hold, Server};
 pub use self::status::{Attention, Status};
 pub use self::survey::{NameError, Survey, SurveyedFile};
 use self::turns::Turns;
-use crate::history::{Mode, Settings, Store, StoreError};
-use crate::i18n::Language;
-use crate::launch::Planner;
-use crate::machine::Machine;
-use crate::recipes::Recipes;
+use crate::model::i18n::Language;
+use crate::model::machine::Machine;
+use crate::stages::history::{Mode, Settings, Store, StoreError};
+use crate::stages::launch::Planner;
+use crate::stages::recipes::Recipes;
 
 pub struct Engine {
     pub machine: Machine,
@@ -66,7 +67,7 @@ impl Engine {
     /// `None` leaves the mode to Trilight. Either way an earlier collision no longer decides it.
     pub fn set_mode(&self, id: &str, mode: Option<Mode>) -> Result<(), StoreError> {
         self.store.update_preferences(id, |preferences| preferences.mode = mode)?;
-        self.store.update_ledger(id, |ledger| ledger.collided = false)
+        self.store.update_schedule(id, |schedule| schedule.collided = false)
     }
 
     /// Reads the user's own recipes again.

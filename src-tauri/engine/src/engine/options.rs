@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::Server;
+use crate::model::redact::Redacted;
 use crate::model::{CallStep, Cost, Finding, Layer, Verdict};
-use crate::redact::Redacted;
 
 #[derive(Debug, Clone, Default)]
 pub struct ProbeOptions {
-    pub occasion: Occasion,
+    pub trigger: Trigger,
     pub call: CallPolicy,
     /// Costs permitted this once, besides those saved for the server.
     pub allow: Vec<Cost>,
@@ -23,7 +23,7 @@ pub struct ProbeOptions {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Occasion {
+pub enum Trigger {
     /// The user asked for these very servers, so none is passed over for being paused, intrusive or in use.
     #[default]
     Named,
@@ -76,4 +76,4 @@ pub enum Progress<'a> {
     Done(&'a Outcome),
 }
 
-pub type Observer<'a> = &'a (dyn Fn(&Server, Progress<'_>) + Sync);
+pub type OnProgress<'a> = &'a (dyn Fn(&Server, Progress<'_>) + Sync);

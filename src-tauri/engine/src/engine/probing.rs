@@ -10,12 +10,12 @@ use futures_util::stream::FuturesUnordered;
 use super::admission::Ticket;
 use super::conclude::Observed;
 use super::sleep::unless_slept;
-use super::{CallPolicy, Engine, Observer, Occasion, Outcome, ProbeOptions, Progress, Server, blocking};
-use crate::history::Mode;
+use super::{CallPolicy, Engine, OnProgress, Outcome, ProbeOptions, Progress, Server, Trigger, blocking};
 use crate::model::{CallChoice, Code, Evidence, LaunchPlan, Layer, RawFinding};
-use crate::probe::{self, Chooser, Milestone, Request};
-use crate::recipes::Introduction;
-use crate::{inspect, launch, process};
+use crate::stages::history::Mode;
+use crate::stages::probe::{self, Chooser, Milestone, Request};
+use crate::stages::recipes::Introduction;
+use crate::stages::{command, inspect, process};
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(90);
 
@@ -63,21 +63,21 @@ impl Engine {
         self: &Arc<Self>,
         servers: &[Arc<Server>],
         options: &ProbeOptions,
-        observer: Observer<'_>,
+        on_progress: OnProgress<'_>,
     ) -> Vec<Outcome> {
         let mut outcomes = vec![Outcome::Held; servers.len()];
         for server in servers.iter().filter(|server| server.hold.is_some()) {
-            observer(server, Progress::Done(&Outcome::Held));
+            on_progress(server, Progress::Done(&Outcome::Held));
         }
         let groups = groups(servers.iter().cloned().enumerate().filter(|(_, server)| server.hold.is_none()));
-        let awaited = groups.len() == 1 && matches!(options.occasion, Occasion::Named | Occasion::Edit);
+        let awaited = groups.len() == 1 && matches!(options.trigger, Trigger::Named | Trigger::Edit);
         let mut running: FuturesUnordered<_> = groups
             .iter()
-            .map(|group| async move { (group, self.probe_group(group, options, awaited, observer).await) })
+            .map(|group| async move { (group, self.probe_group(group, options, awaited, on_progress).await) })
             .collect();
         while let Some((group, results)) = running.next().await {
             for ((place, server), outcome) in group.iter().zip(results) {
-                observer(server, Progress::Done(&outcome));
+                on_progress(server, Progress::Done(&outcome));
                 outcomes[*place] = outcome;
             }
         }
@@ -89,17 +89,17 @@ impl Engine {
         group: &Group,
         options: &ProbeOptions,
         awaited: bool,
-        observer: Observer<'_>,
+        on_progress: OnProgress<'_>,
     ) -> Vec<Outcome> {
         let servers: Vec<Arc<Server>> = group.iter().map(|(_, server)| server.clone()).collect();
         let all_passed_over = |reason: RawFinding| servers.iter().map(|server| server.passed_over(&reason)).collect();
         let leader = &servers[0];
         let turn = self.turns.take(&self.store.key().digest(leader.target())).await;
-        if let Some(reason) = reason_to_pass_over(leader, options.occasion).await {
+        if let Some(reason) = reason_to_pass_over(leader, options.trigger).await {
             return all_passed_over(reason);
         }
         // Boxed, so that a probe that is still waiting for its turn takes next to no memory.
-        let Some(observed) = unless_slept(Box::pin(self.observe(&servers, options, awaited, observer))).await else {
+        let Some(observed) = unless_slept(Box::pin(self.observe(&servers, options, awaited, on_progress))).await else {
             return all_passed_over(not_probed("slept"));
         };
         drop(turn);
@@ -112,7 +112,7 @@ impl Engine {
         servers: &[Arc<Server>],
         options: &ProbeOptions,
         awaited: bool,
-        observer: Observer<'_>,
+        on_progress: OnProgress<'_>,
     ) -> Observed {
         let servers: Vec<&Server> = servers.iter().map(Arc::as_ref).collect();
         let plan = &servers[0].plan;
@@ -123,7 +123,7 @@ impl Engine {
             |handshake: &_, tools: &[_]| self.choose_call(&servers, options, Introduction { handshake, tools });
         let trying = |layer| {
             if layer != Layer::Call || options.call != CallPolicy::Never {
-                servers.iter().for_each(|server| observer(server, Progress::Trying(layer)));
+                servers.iter().for_each(|server| on_progress(server, Progress::Trying(layer)));
             }
         };
         let last_ms = self.last_verdict(servers[0]).and_then(|verdict| verdict.handshake_ms);
@@ -138,7 +138,7 @@ impl Engine {
 
     async fn run_cold(&self, plan: &LaunchPlan, wait: Duration) -> Option<Evidence> {
         let empty_cache = tempfile::Builder::new().prefix("trilight-cold-").tempdir().ok()?;
-        let plan = launch::cold_plan(plan, empty_cache.path())?;
+        let plan = command::package::cold_plan(plan, empty_cache.path())?;
         let ticket = self.admission.admit(Some(wait)).await;
         let evidence = run_admitted(ticket, &plan, wait, &|_, _| CallChoice::NotWanted, &|_| {}).await;
         blocking(move || drop(empty_cache)).await;
@@ -166,7 +166,7 @@ async fn run_admitted(
     probe::run(Request { plan, wait, choose, tell: &tell }).await
 }
 
-async fn reason_to_pass_over(server: &Arc<Server>, occasion: Occasion) -> Option<RawFinding> {
+async fn reason_to_pass_over(server: &Arc<Server>, trigger: Trigger) -> Option<RawFinding> {
     let copy_is_running = || {
         let server = server.clone();
         blocking(move || server.plan.process().is_some_and(process::copy_is_running))
@@ -175,7 +175,7 @@ async fn reason_to_pass_over(server: &Arc<Server>, occasion: Occasion) -> Option
         return Some(RawFinding::note(Code::SecondCopy).variant("evicts"));
     }
     match server.mode() {
-        _ if occasion == Occasion::Named => None,
+        _ if trigger == Trigger::Named => None,
         Mode::Paused => Some(not_probed("paused")),
         Mode::Manual if server.traits.intrusive_launch => Some(not_probed("intrusive")),
         mode if mode == Mode::WhenIdle || server.traits.exclusive && server.record.preferences.mode.is_none() => {

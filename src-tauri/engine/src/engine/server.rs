@@ -1,9 +1,9 @@
 //! One registration, ready to be probed: its launch, its secrets, and what the user has chosen for it.
 
-use crate::history::{Mode, Record, SavedCheck, Settings};
-use crate::machine::Machine;
+use crate::model::machine::Machine;
+use crate::model::redact::{Redacted, Redactor};
 use crate::model::{Finding, LaunchPlan, Registration, Traits};
-use crate::redact::{Redacted, Redactor};
+use crate::stages::history::{Mode, Record, SavedCheck, Settings};
 
 /// Why a server must not be launched.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
@@ -62,9 +62,9 @@ impl Server {
 
     /// The user's choice, else the most careful one that the server calls for.
     pub fn mode(&self) -> Mode {
-        let Record { preferences, ledger, .. } = &self.record;
+        let Record { preferences, schedule, .. } = &self.record;
         match preferences.mode {
-            None | Some(Mode::Scheduled) if ledger.collided => Mode::WhenIdle,
+            None | Some(Mode::Scheduled) if schedule.collided => Mode::WhenIdle,
             Some(chosen) => chosen,
             None if self.traits.intrusive_launch || self.dormant => Mode::Manual,
             None if self.traits.exclusive => Mode::WhenIdle,

@@ -49,7 +49,7 @@ impl Status {
             // Faults in an entry that the client never starts harm nobody.
             None if matches!(server.hold, Some(Hold::Disabled | Hold::Shadowed)) => {}
             None => {
-                let download = crate::diagnose::downloads_on_start(&server.plan);
+                let download = crate::stages::diagnose::downloads_on_start(&server.plan);
                 findings.extend(server.plan.findings.iter().chain(&download).map(|raw| server.redactor.finding(raw)));
             }
         }

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{Engine, Hold, Server};
-use crate::history::{Record, Settings};
+use crate::app::repair;
+use crate::engine::guard;
+use crate::model::redact::Redactor;
 use crate::model::{
     ClientId, Code, ConfigFile, Finding, Identity, Inventory, Limit, LimitSource, Query, RawFinding, Registration,
     Scope, Standing,
 };
-use crate::redact::Redactor;
-use crate::{clients, guard, repair};
+use crate::stages::clients;
+use crate::stages::history::{Record, Settings};
 
 /// A project not used for this long is probed only on request.
 const PROJECT_IN_USE: TimeDelta = TimeDelta::days(14);

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::sync::OwnedMutexGuard;
 
-use crate::files::{create_private_folder, open_private_file};
+use crate::model::files::{create_private_folder, open_private_file};
 
 const TRY_EVERY: Duration = Duration::from_millis(20);
 /// Another process's probe of a hung server can take minutes; past this, the risk of meeting it is the lesser harm.

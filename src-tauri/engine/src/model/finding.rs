@@ -8,7 +8,9 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use ts_rs::TS;
 
 use super::Layer;
-use crate::redact::Redacted;
+use crate::model::redact::{Redacted, Redactor};
+
+const LONGEST_EVIDENCE: usize = 600;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Serialize, Deserialize, TS, JsonSchema, Display, EnumString, IntoStaticStr, VariantArray)]
@@ -165,5 +167,19 @@ impl RawFinding {
     pub fn evidence(mut self, line: impl Into<String>) -> Self {
         self.evidence = Some(line.into());
         self
+    }
+}
+
+impl Redactor {
+    pub fn finding(&self, raw: &RawFinding) -> Finding {
+        let line = |text: &String| self.text(text).clipped(LONGEST_EVIDENCE);
+        Finding {
+            code: raw.code,
+            variant: raw.variant.clone(),
+            severity: raw.severity,
+            layer: raw.layer,
+            params: raw.params.iter().map(|(name, value)| (name.clone(), line(value))).collect(),
+            evidence: raw.evidence.as_ref().map(line),
+        }
     }
 }

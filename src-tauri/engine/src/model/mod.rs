@@ -1,21 +1,40 @@
-//! The types that pass between the engine's stages. No logic that needs the machine lives here.
+//! The types that pass between the stages, and plain helpers. This floor uses no other.
 
 mod call;
+mod case;
 mod client;
+mod connection;
 mod environment;
 mod evidence;
+mod facts;
+pub(crate) mod files;
 mod finding;
 mod http_fault;
+pub mod i18n;
+mod light;
+pub mod machine;
+pub(crate) mod names;
+mod os;
 mod plan;
+pub mod redact;
 mod registration;
+mod secrets;
+pub(crate) mod text;
+mod transport;
 mod verdict;
 
 pub use call::*;
+pub(crate) use case::*;
 pub use client::*;
+pub use connection::*;
 pub use environment::*;
 pub use evidence::*;
+pub(crate) use facts::*;
 pub use finding::*;
 pub use http_fault::*;
+pub use light::*;
+pub use os::*;
 pub use plan::*;
 pub use registration::*;
+pub use transport::*;
 pub use verdict::*;

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use strum::Display;
 use ts_rs::TS;
 
-use super::{ClientId, Limit, RawFinding};
+use super::{ClientId, Limit, RawFinding, Transport};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, JsonSchema, Display)]
 #[serde(rename_all = "lowercase")]
@@ -21,16 +21,6 @@ pub enum Scope {
     Local,
     Managed,
     Plugin,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, Serialize, Deserialize, TS, JsonSchema, Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Transport {
-    #[default]
-    Stdio,
-    Http,
-    Sse,
 }
 
 /// What makes a server the same server after an edit.

@@ -1,0 +1,103 @@
+//! Replaces a launch through `npx` or `uvx` with one of an installed copy, and updates that copy later.
+
+use std::path::{Path, PathBuf};
+
+use super::entry::Entry;
+use super::paths::lasting;
+use crate::app::repair::edit::Edit;
+use crate::app::repair::install::{Installation, Installer, Order};
+use crate::app::repair::step::{Kind, Step, Wanted};
+use crate::engine::Server;
+use crate::model::ProcessPlan;
+use crate::model::machine::Machine;
+use crate::model::names::{is_among, program_stem};
+use crate::stages::command::package::{PackageLaunch, Runner, unwrapped};
+
+/// A runner's options that name the package, or that only say how to fetch it this once.
+const SPENT: &str = "-y --yes -q --quiet -s --silent --loglevel --package --from --prefer-online --prefer-offline \
+    --isolated --refresh -n --no-cache --no-progress";
+/// Those that mean the same to the installer. Any other may shape the server's run, which a direct launch would lose.
+const PASSED_ON: &str = "--registry --userconfig --ignore-scripts -w --with --python --index --default-index -i \
+    --index-url --extra-index-url -f --find-links --no-index --index-strategy --prerelease --exclude-newer \
+    --native-tls --system-certs --allow-insecure-host";
+
+pub(super) fn launch(entry: &Entry<'_>) -> Option<Step> {
+    let process = entry.process()?;
+    let launch = PackageLaunch::of(process).filter(|launch| launch.from_registry)?;
+    let words = unwrapped(&process.command, &process.args);
+    // `cmd /c` only served to start the runner. A shell's line or `env` may do more.
+    let is_bare = words.len() == process.args.len() + 1;
+    let is_behind_cmd = program_stem(&process.command) == "cmd" && process.args.ends_with(&words);
+    if !is_bare && !is_behind_cmd {
+        return None;
+    }
+    let installer = match launch.runner {
+        Runner::Npx => Installer::Npm,
+        Runner::Uvx => Installer::Uv,
+        _ => return None,
+    };
+    let mut options = launch.options.clone();
+    if options.extract_if(.., |(name, _)| launch.runner.ecosystem().names_package(name)).count() > 1 {
+        return None;
+    }
+    options.retain(|(name, _)| !is_among(name, SPENT));
+    let applies =
+        |name: &str| name == "-p" || is_among(name, PASSED_ON) && !(installer == Installer::Npm && name == "-w");
+    if !options.iter().all(|(name, _)| applies(name)) {
+        return None;
+    }
+
+    let spec = launch.option(&["--from"]).or(words.iter().rev().nth(launch.args.len()).map(String::as_str))?;
+    let extras =
+        spec.find('[').zip(spec.find(']')).and_then(|(open, close)| spec.get(open..=close)).unwrap_or_default();
+    let sibling = |name| process.find_beside(&words[0], name).map(|file| lasting(&file, entry.machine).unwrap_or(file));
+    let runtime = match installer {
+        Installer::Npm => Some(node_command(process, sibling("node")?, entry.machine)?),
+        Installer::Uv => None,
+    };
+    let order = Order {
+        installer,
+        installer_path: sibling(&installer.to_string())?,
+        package: launch.package.clone(),
+        extras: extras.to_owned(),
+        program: launch.program,
+        options,
+    };
+    let args = entry.written.args.get(entry.written.args.len().checked_sub(launch.args.len())?..)?.to_vec();
+    let step = Step::new(Kind::DirectLaunch, Vec::new()).with("package", launch.package).with("runner", launch.runner);
+    Some(Step { package: Some(Wanted { order, version: launch.version, runtime, args }), ..step })
+}
+
+pub(in crate::app::repair) fn update(machine: &Machine, server: &Server) -> Option<Step> {
+    let written = &server.registration.definition;
+    let command = written.command.as_ref()?;
+    let (order, runtime, args) = match Order::behind(Path::new(command), machine) {
+        Some(order) => (order, None, &written.args[..]),
+        None => {
+            let (script, args) = written.args.split_first()?;
+            (Order::behind(Path::new(script), machine)?, Some(command.clone()), args)
+        }
+    };
+    let step = Step::new(Kind::Update, Vec::new()).with("package", &order.package);
+    Some(Step { package: Some(Wanted { order, version: None, runtime, args: args.to_vec() }), ..step })
+}
+
+pub(in crate::app::repair) fn edits(
+    machine: &Machine,
+    server: &Server,
+    wanted: &Wanted,
+    installation: &Installation,
+) -> Option<Vec<Edit>> {
+    let entry_point = installation.entry_point.to_str()?.to_owned();
+    let words: Vec<_> = wanted.runtime.iter().chain([&entry_point]).chain(&wanted.args).cloned().collect();
+    Some(Entry::of(server, machine)?.set_launch(&words[0], &words[1..]))
+}
+
+/// Plain `node` survives an upgrade of Node.js, so it is preferred where the client finds the right one.
+fn node_command(process: &ProcessPlan, node: PathBuf, machine: &Machine) -> Option<String> {
+    let on_path = process.look_up("node", process.style).ok();
+    if on_path.is_some_and(|found| dunce::canonicalize(found).ok() == dunce::canonicalize(&node).ok()) {
+        return Some("node".to_owned());
+    }
+    lasting(&node, machine)?.into_os_string().into_string().ok()
+}

@@ -1,0 +1,88 @@
+//! Which mend answers which finding. Nothing here acts on an entry's shape alone, and nothing here writes.
+
+mod command;
+pub(super) mod direct;
+mod entry;
+pub(super) mod file;
+mod paths;
+mod settings;
+
+use self::entry::Entry;
+pub(super) use self::entry::aim;
+use super::Choice;
+use super::step::Step;
+use crate::engine::{Hold, Server, Status};
+use crate::model::machine::Machine;
+use crate::model::redact::Redacted;
+use crate::model::{Code, Finding, Layer, Severity, State, Unstartable};
+
+/// The best first.
+pub(super) fn for_server(machine: &Machine, status: &Status, choice: Choice) -> Vec<Step> {
+    let Some(entry) = Entry::of(&status.server, machine) else { return Vec::new() };
+    if matches!(status.server.hold, Some(Hold::Disabled | Hold::Shadowed)) {
+        return Vec::new();
+    }
+    let mut steps: Vec<Step> = Vec::new();
+    for finding in status.findings.iter().filter(|finding| choice == Choice::ByName || does_harm(finding, status)) {
+        let answers = match finding.code {
+            Code::ConnectTimeout | Code::SlowHandshake | Code::ColdStartSlow => {
+                vec![
+                    direct::launch(&entry),
+                    status.verdict.as_ref().and_then(|verdict| settings::raise_limit(&entry, verdict)),
+                ]
+            }
+            Code::DownloadsOnStart => vec![direct::launch(&entry)],
+            Code::WindowsShim if finding.layer == Some(Layer::Call) => vec![command::wrap_beside(&entry, finding)],
+            Code::WindowsShim => vec![command::through_cmd(&entry, finding)],
+            Code::InnerUntrustedDirectory if choice == Choice::ByName => vec![settings::trust_folder(&entry, finding)],
+            _ => vec![plain_answer(&entry, finding)],
+        };
+        for step in answers.into_iter().flatten() {
+            if !steps.iter().any(|earlier| earlier.kind == step.kind && earlier.edits == step.edits) {
+                steps.push(step.because(finding));
+            }
+        }
+    }
+    steps
+}
+
+/// The next mend that an entry needs before it can start at all. One fault often hides another, and mending
+/// only the first would not help.
+pub(super) fn sequel(machine: &Machine, candidate: &Server) -> Option<Step> {
+    let entry = Entry::of(candidate, machine)?;
+    let mut findings = candidate.plan.findings.iter().map(|raw| candidate.redactor.finding(raw));
+    findings.find_map(|finding| plain_answer(&entry, &finding)).or_else(|| {
+        let process = candidate.plan.process()?;
+        match process.program() {
+            Err(Unstartable::NotFound) => paths::absolute_command(&entry, None),
+            Ok(script) => paths::add_interpreter(&entry, &script),
+            Err(_) => None,
+        }
+    })
+}
+
+fn plain_answer(entry: &Entry<'_>, finding: &Finding) -> Option<Step> {
+    match finding.code {
+        Code::CommandLineInCommand => command::split(entry),
+        Code::UnexpandedPath => command::expand(entry, finding),
+        Code::CommandNotFound | Code::InnerProgramMissing | Code::InnerProgramSuspect => paths::locate(entry, finding),
+        _ => None,
+    }
+}
+
+/// A server that works in spite of a finding may have been tuned so by hand.
+fn does_harm(finding: &Finding, status: &Status) -> bool {
+    let layers = status.layers();
+    match (finding.severity, finding.layer) {
+        (Severity::Error, _) => true,
+        (Severity::Warning, _) if layers.states().contains(&State::Fail) => true,
+        (Severity::Warning, Some(layer)) => {
+            layers.get(layer).state == State::Warn && finding.code != Code::UnexpandedPath
+        }
+        _ => false,
+    }
+}
+
+pub(super) fn param<'a>(finding: &'a Finding, name: &str) -> Option<&'a str> {
+    finding.params.get(name).map(Redacted::as_str)
+}

@@ -1,0 +1,13 @@
+//! What the engine's results look like from outside: the JSON document, the window's views and the chart.
+
+mod changes;
+mod chart;
+mod document;
+mod view;
+mod words;
+
+pub use changes::{Change, ConfigHistory, Difference};
+pub use chart::{Chart, ChartPoint, Span};
+pub use document::{FileEntry, History, Report, ServerEntry, WordedFinding};
+pub use view::{Activity, Dashboard, ServerDetail, ServerRow};
+pub use words::{Tally, caption, foreseen_call, summary, warnings};

@@ -1,0 +1,138 @@
+//! The sentences that sum up a light, a server and a whole machine.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::engine::{Attention, Engine, Server, Status};
+use crate::model::i18n::Language;
+use crate::model::{Cost, Layer, LimitSource, State, Verdict};
+use crate::stages::clients;
+
+/// One sentence for a server.
+pub fn summary(status: &Status, language: Language) -> String {
+    match (status.decisive(), &status.verdict) {
+        (Some(finding), _) => language.wording(finding).message,
+        (None, None) => language.text("summary-unprobed"),
+        (None, Some(verdict)) => {
+            let first_short = Layer::ALL.into_iter().find(|layer| verdict.layers.get(*layer).state != State::Pass);
+            caption(status, first_short.unwrap_or(Layer::Call), language)
+        }
+    }
+}
+
+/// What proved a light, or why nothing did.
+pub fn caption(status: &Status, layer: Layer, language: Language) -> String {
+    let Some(verdict) = &status.verdict else { return language.text("caption-skipped") };
+    let light = verdict.layers.get(layer);
+    match (layer, light.state, &verdict.called) {
+        (_, State::Skipped, _) => language.text("caption-skipped"),
+        (Layer::Launch, State::Fail, _) if verdict.handshake_ms.is_none() => language.text("caption-launch-failed"),
+        (Layer::Launch, ..) => handshake_caption(verdict, language),
+        (Layer::Tools, ..) => tools_caption(verdict, language),
+        (Layer::Call, State::Fail, None) => language.text("caption-calls-would-fail"),
+        (Layer::Call, _, None) => language.text("caption-no-call"),
+        (Layer::Call, state, Some(tool)) => {
+            let id = match (state, light.depth) {
+                (State::Fail, _) => "caption-call-failed".to_owned(),
+                (_, Some(depth)) => format!("caption-call-{depth}"),
+                (_, None) => "caption-call-unproven".to_owned(),
+            };
+            language.format(&id, &[("tool", tool)])
+        }
+    }
+}
+
+fn handshake_caption(verdict: &Verdict, language: Language) -> String {
+    let Some(took) = verdict.handshake_ms else { return language.text("caption-no-handshake") };
+    let id = match verdict.limit.ms {
+        None => "caption-handshake",
+        Some(_) if verdict.limit.source == LimitSource::Assumed => "caption-handshake-of-assumed",
+        Some(limit) if took > limit => "caption-handshake-late",
+        Some(_) => "caption-handshake-of",
+    };
+    let limit = language.duration(verdict.limit.ms.unwrap_or_default());
+    language.format(id, &[("took", &language.duration(took)), ("limit", &limit)])
+}
+
+fn tools_caption(verdict: &Verdict, language: Language) -> String {
+    let Some(ready) = verdict.ready_ms else { return language.text("caption-tools-failed") };
+    let took = language.duration(ready.saturating_sub(verdict.handshake_ms.unwrap_or_default()).max(1));
+    // A verdict read without its details has no count to give.
+    let id = if verdict.details.tool_list_bytes.is_some() { "caption-tools" } else { "caption-tools-uncounted" };
+    language.format(id, &[("count", &verdict.details.tools.len()), ("took", &took)])
+}
+
+/// What Trilight cannot do or see on this machine.
+pub fn warnings(engine: &Engine, language: Language) -> Vec<String> {
+    let distributions = clients::wsl_distributions(&engine.machine);
+    let wsl = (!distributions.is_empty())
+        .then(|| language.format("wsl-note", &[("distributions", &distributions.join(", "))]));
+    engine.store.troubles().iter().map(|trouble| trouble.message(language)).chain(wsl).collect()
+}
+
+/// The call that a probe would make, as far as it is known before one.
+pub fn foreseen_call(engine: &Engine, server: &Server, language: Language) -> String {
+    let saved = server.check.clone().unwrap_or_default();
+    if let Some(step) = saved.steps.first() {
+        return language.format("foreseen-saved", &[("tool", &server.redactor.text(&step.tool))]);
+    }
+    match engine.recipes().foreseen_call(&server.plan) {
+        Some((tool, cost)) if cost == Cost::Free || saved.allowed.contains(&cost) => {
+            language.format("foreseen-recipe", &[("tool", &tool), ("cost", &cost)])
+        }
+        Some((tool, cost)) => language.format("foreseen-needs-permission", &[("tool", &tool), ("cost", &cost)]),
+        None => language.text("foreseen-guess"),
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
+pub struct Tally {
+    pub broken: u32,
+    pub at_risk: u32,
+    pub unproven: u32,
+    pub proven: u32,
+    pub off: u32,
+}
+
+impl Tally {
+    pub fn of(attentions: impl IntoIterator<Item = Attention>) -> Self {
+        let mut tally = Self::default();
+        for attention in attentions {
+            *match attention {
+                Attention::Broken => &mut tally.broken,
+                Attention::AtRisk => &mut tally.at_risk,
+                Attention::Unproven => &mut tally.unproven,
+                Attention::Proven => &mut tally.proven,
+                Attention::Off => &mut tally.off,
+            } += 1;
+        }
+        tally
+    }
+
+    /// "2 servers broken, 1 at risk".
+    pub fn headline(self, language: Language) -> String {
+        let Self { broken, at_risk, unproven, proven, off } = self;
+        let id = match (broken, at_risk, unproven, proven) {
+            (1.., 1.., ..) => "headline-broken-and-at-risk",
+            (1.., ..) => "headline-broken",
+            (_, 1.., ..) => "headline-at-risk",
+            (_, _, 1.., _) => "headline-unproven",
+            (.., 1..) => "headline-proven",
+            _ if off > 0 => "headline-all-off",
+            _ => "headline-none",
+        };
+        language.format(id, &[("broken", &broken), ("risk", &at_risk), ("unproven", &unproven), ("proven", &proven)])
+    }
+
+    /// The counts that the headline leaves out: "3 proven · 2 not proven".
+    pub fn remainder(self, language: Language) -> String {
+        let troubled = self.broken + self.at_risk > 0;
+        let counts = [
+            ("tally-proven", self.proven, troubled || self.unproven > 0),
+            ("tally-unproven", self.unproven, troubled),
+            ("tally-off", self.off, true),
+        ];
+        let shown = counts.iter().filter(|(_, count, wanted)| *wanted && *count > 0);
+        shown.map(|(id, count, _)| language.format(id, &[("count", count)])).collect::<Vec<_>>().join(" · ")
+    }
+}

@@ -1,0 +1,56 @@
+//! Claude Code's log: a folder for each working folder and server, with a file of JSON lines for each session.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::model::files::{children, newest};
+use crate::model::machine::Machine;
+use crate::model::{ConnectionOutcome, Os, Registration, Scope};
+use crate::stages::clients::logs::{Attempt, Log, failure_in};
+
+/// A path or a name, as Claude Code makes a folder's name of it.
+pub(super) fn dashed(text: &str) -> String {
+    let dashes = |c: char| if c.is_ascii_alphanumeric() { c.to_string() } else { "-".repeat(c.len_utf16()) };
+    text.chars().map(dashes).collect()
+}
+
+pub(super) fn find(machine: &Machine, registration: &Registration) -> Option<Log> {
+    let root = match machine.os {
+        Os::Linux => machine.movable("XDG_CACHE_HOME", ".cache").join("claude-cli-nodejs"),
+        Os::MacOs => machine.in_home("Library/Caches/claude-cli-nodejs"),
+        Os::Windows => machine.in_local_app_data("claude-cli-nodejs/Cache"),
+    };
+    let identity = &registration.identity;
+    let plugin =
+        identity.origin.as_deref().filter(|_| identity.scope == Scope::Plugin).and_then(|id| id.split('@').next());
+    let name = plugin.map_or_else(|| identity.name.clone(), |plugin| format!("plugin:{plugin}:{}", identity.name));
+    let leaf = format!("mcp-logs-{}", dashed(&name));
+    let folders = match &registration.context.folder {
+        Some(project) => vec![root.join(dashed(&project.to_string_lossy()))],
+        None => children(&root).collect(),
+    };
+    // Where a project has its own server of this name, the log there is about that one.
+    let is_shadowed = |folder: &PathBuf| {
+        let mut projects = registration.findings.iter().filter_map(|finding| finding.params.get("project"));
+        projects.any(|project| folder.ends_with(dashed(&project.replacen('~', &machine.home.to_string_lossy(), 1))))
+    };
+    let latest = newest(folders.into_iter().filter(|folder| !is_shadowed(folder)).map(|folder| folder.join(&leaf)))?;
+    // The files are named by their time.
+    Some(Log { path: children(&latest).max()?, last_attempt })
+}
+
+fn last_attempt(text: &str) -> Option<Attempt> {
+    text.lines().rev().find_map(|line| {
+        let record: Value = serde_json::from_str(line).ok()?;
+        let words = record["error"].as_str().or(record["debug"].as_str())?;
+        let outcome = if words.starts_with("Successfully connected") {
+            ConnectionOutcome::Connected
+        } else if words.starts_with("Connection failed") {
+            failure_in(words)
+        } else {
+            return None;
+        };
+        Some((record["timestamp"].as_str()?.parse().ok()?, outcome, words.to_owned()))
+    })
+}

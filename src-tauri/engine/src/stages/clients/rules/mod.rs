@@ -1,0 +1,75 @@
+//! The terms in which a client is described. A client's file states only where it differs from the `USUAL` values.
+
+mod dialect;
+mod launch;
+
+use std::path::{Path, PathBuf};
+
+use super::logs::Log;
+use super::survey::{Entry, Layer, Survey};
+use crate::model::Registration;
+use crate::model::machine::Machine;
+pub use dialect::Shape;
+pub(crate) use dialect::{Accepts, Dialect, Kind, Stance, Switch, Typing, Voids};
+pub(crate) use launch::{Habitat, Inherits, Launch, LongerPath, Start, UsualFolder, is_sdk_variable};
+pub use launch::{LimitSetting, Place, Unit};
+
+pub(crate) struct Client {
+    /// Where a user's own servers are usually written.
+    pub usual_file: fn(&Machine) -> PathBuf,
+    /// Any of these exists once the client has been run.
+    pub traces: fn(&Machine) -> Vec<PathBuf>,
+    /// The project folders that it remembers.
+    pub remembers: fn(&mut Survey<'_>) -> Vec<PathBuf>,
+    /// Its entries, each after all that it would override.
+    pub entries: fn(&mut Survey<'_>) -> Vec<Entry>,
+    /// The entries of one file, for a file that the user points at.
+    pub file: fn(&mut Survey<'_>, &Path, &Layer) -> Vec<Entry>,
+    pub reach: Reach,
+    pub clash: Clash,
+    /// Whether Trilight can read its record of approved projects.
+    pub records_approval: bool,
+    pub own: Dialect,
+    /// The common `mcpServers` form, where the client reads that besides its own.
+    pub portable: Option<Dialect>,
+    pub launch: Launch,
+    pub log: fn(&Machine, &Registration) -> Option<Log>,
+}
+
+impl Client {
+    pub const USUAL: Self = Self {
+        usual_file: |_| PathBuf::new(),
+        traces: |_| Vec::new(),
+        remembers: |_| Vec::new(),
+        entries: |_| Vec::new(),
+        file: |survey, path, layer| survey.entries(path, layer),
+        reach: Reach::Folder,
+        clash: Clash::Replaces,
+        records_approval: false,
+        own: Dialect::USUAL,
+        portable: None,
+        launch: Launch::USUAL,
+        log: |_, _| None,
+    };
+
+    pub fn dialect(&self, portable: bool) -> &Dialect {
+        self.portable.as_ref().filter(|_| portable).unwrap_or(&self.own)
+    }
+}
+
+/// How far above the folder that it is started in a client looks for project files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Folder,
+    Repository,
+    FileSystem,
+}
+
+/// What an entry does to an earlier one of the same name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Clash {
+    Replaces,
+    Merges,
+    /// Both are started, or nobody knows which wins.
+    Coexists,
+}

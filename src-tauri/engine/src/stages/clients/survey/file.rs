@@ -1,0 +1,167 @@
+//! Takes the entries out of one file, and says what its client will make of the file as a whole.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{Entry, Layer, Survey};
+use crate::model::{Code, RawFinding, Severity, Source};
+use crate::stages::clients::rules::{Dialect, Shape, Stance};
+use crate::stages::config::{Document, Fault, Flaw, MOST_BYTES, MOST_LEVELS};
+
+/// Where one client or another keeps its servers, in lower case and without separators.
+const ROOT_KEYS: [&str; 6] = ["mcpservers", "servers", "contextservers", "mcp", "mcpserver", "extensions"];
+
+impl Survey<'_> {
+    /// The entries of a file in the client's own form. None if there is no such file.
+    pub fn entries(&mut self, path: &Path, layer: &Layer) -> Vec<Entry> {
+        let dialect = self.rules().dialect(layer.portable);
+        let Some(document) = self.document(path, dialect.format) else { return Vec::new() };
+        let mut entries = self.entries_at(path, &[dialect.shape.root], layer);
+        let is_plain = !(document.value.is_object() || document.value.is_null());
+        if is_plain && document.faults.is_empty() {
+            let finding = RawFinding::error(Code::ConfigWrongRootKey).variant("not-a-table");
+            self.report(path, [self.about(path, finding.param("expected", dialect.shape.root))]);
+        }
+        for pointer in misplaced_roots(&document.value, &dialect.shape) {
+            let mut strays = self.entries_at(path, &pointer, layer);
+            strays.retain(|stray| is_server(&stray.value) && entries.iter().all(|entry| entry.name != stray.name));
+            let is_allowed = pointer.is_empty() && dialect.shape.root_is_optional;
+            if !is_allowed && !strays.is_empty() {
+                let finding = match pointer.is_empty() {
+                    true => RawFinding::error(Code::ConfigWrongRootKey).variant("missing"),
+                    false => RawFinding::error(Code::ConfigWrongRootKey).param("found", pointer.join(".")),
+                };
+                let line = document.line_of(&pointer).unwrap_or(1);
+                let finding = self.about(path, finding.param("expected", dialect.shape.root).param("line", line));
+                strays.iter_mut().for_each(|stray| stray.reject(finding.clone()));
+                self.report(path, [finding]);
+            }
+            entries.append(&mut strays);
+        }
+        entries
+    }
+
+    /// The entries under these keys of a file. All are rejected if the client refuses the file.
+    pub fn entries_at(&mut self, path: &Path, pointer: &[&str], layer: &Layer) -> Vec<Entry> {
+        let dialect = self.rules().dialect(layer.portable);
+        let Some(document) = self.document(path, dialect.format) else { return Vec::new() };
+        let mut findings: Vec<_> =
+            document.faults.iter().filter_map(|fault| self.judge(path, fault, dialect)).collect();
+        findings.extend(self.container_fault(path, &document, pointer, &dialect.shape));
+        let mut entries = members(path, &document, pointer, dialect, layer);
+        for refusal in findings.iter().filter(|finding| finding.severity == Severity::Error) {
+            entries.iter_mut().for_each(|entry| entry.reject(refusal.clone()));
+        }
+        for duplicate in &document.duplicates {
+            let is_within = duplicate.pointer.iter().zip(pointer).all(|(a, b)| a == b);
+            if let Some(key) = duplicate.pointer.last().filter(|_| is_within && !pointer.is_empty()) {
+                let finding = RawFinding::warning(Code::Shadowed).variant("duplicate-key").param("key", key);
+                findings.push(self.about(path, finding.param("line", duplicate.line)));
+            }
+        }
+        self.report(path, findings);
+        if let Some(file) =
+            self.files.iter_mut().rfind(|file| file.client == self.client && file.path.as_os_str() == path)
+        {
+            file.scope = Some(layer.scope);
+        }
+        entries
+    }
+
+    /// Servers written into a file that the client never looks in for them. `loaded` are those that it does load.
+    pub fn misfiled(&mut self, path: &Path, layer: &Layer, expected: &Path, loaded: &[Entry]) -> Vec<Entry> {
+        let dialect = &Dialect::USUAL;
+        let Some(document) = self.document(path, dialect.format) else { return Vec::new() };
+        let layer = layer.clone().from(path.display().to_string()).apart();
+        let root =
+            [self.rules().own.shape.root, dialect.shape.root].into_iter().find(|key| document.value.get(key).is_some());
+        let Some(root) = root else { return Vec::new() };
+        let mut strays = members(path, &document, &[root], dialect, &layer);
+        strays.retain(|stray| is_server(&stray.value));
+        if strays.is_empty() {
+            return strays;
+        }
+        strays.retain(|stray| loaded.iter().all(|entry| entry.name != stray.name));
+        let severity = if strays.is_empty() { Severity::Warning } else { Severity::Error };
+        let finding = RawFinding::new(Code::ConfigWrongFile, severity)
+            .param("expected", self.machine.abbreviate(expected))
+            .param("line", document.line_of(&[root]).unwrap_or(1));
+        let finding = self.about(path, finding);
+        strays.iter_mut().for_each(|stray| stray.reject(finding.clone()));
+        self.report(path, [finding]);
+        strays
+    }
+
+    fn judge(&self, path: &Path, fault: &Fault, dialect: &Dialect) -> Option<RawFinding> {
+        let kind: &str = fault.flaw.into();
+        let mut finding = match (dialect.stance(fault.flaw), fault.flaw) {
+            (Stance::Accepted, Flaw::NotUtf8) => RawFinding::warning(Code::ConfigSyntax).variant("garbled"),
+            (Stance::Accepted, _) | (Stance::Unknown, Flaw::Empty) => return None,
+            (Stance::Unknown, Flaw::Bom) => RawFinding::note(Code::ConfigBom).variant("unverified"),
+            (Stance::Unknown, _) => RawFinding::note(Code::ConfigSyntax).variant("unverified").param("kind", kind),
+            (_, Flaw::Bom) => RawFinding::error(Code::ConfigBom),
+            (_, Flaw::TooLarge) => limit_exceeded(kind).param("most", MOST_BYTES >> 20),
+            (_, Flaw::TooDeep) => limit_exceeded(kind).param("most", MOST_LEVELS),
+            (_, Flaw::TooManyAliases | Flaw::NotAFile) => limit_exceeded(kind),
+            _ => RawFinding::error(Code::ConfigSyntax).variant(kind),
+        };
+        finding.evidence.clone_from(&fault.detail);
+        Some(self.about(path, finding.param("line", fault.line).param("column", fault.column)))
+    }
+
+    /// A list where the client wants a table of names, or the reverse.
+    fn container_fault(&self, path: &Path, document: &Document, pointer: &[&str], shape: &Shape) -> Option<RawFinding> {
+        let container = document.at(pointer).filter(|_| pointer.last() == Some(&shape.root))?;
+        let fits = container.is_null() || if shape.is_list { container.is_array() } else { container.is_object() };
+        let variant = if shape.is_list { "root-not-a-list" } else { "root-not-a-table" };
+        let finding = RawFinding::error(Code::ConfigEntryInvalid).variant(variant).param("key", shape.root);
+        (!fits).then(|| self.about(path, finding.param("line", document.line_of(pointer).unwrap_or(1))))
+    }
+}
+
+fn limit_exceeded(kind: &str) -> RawFinding {
+    RawFinding::error(Code::LimitExceeded).variant(format!("file-{kind}"))
+}
+
+fn members(path: &Path, document: &Document, pointer: &[&str], dialect: &Dialect, layer: &Layer) -> Vec<Entry> {
+    let entry = |key: &str, name: &str, value: &Value| {
+        let pointer: Vec<String> = pointer.iter().copied().chain([key]).map(str::to_owned).collect();
+        let source =
+            Source { path: path.to_owned(), line: document.line_of(&pointer), format: dialect.format, pointer };
+        let mut entry = Entry::new(name, value.clone(), source, layer);
+        (dialect.shape.normalise)(&mut entry.value);
+        entry
+    };
+    let listed = |(index, value): (usize, &Value)| {
+        let name = value["name"].as_str().or(value["uses"].as_str());
+        entry(&index.to_string(), name.unwrap_or(&format!("#{}", index + 1)), value)
+    };
+    match document.at(pointer) {
+        Some(Value::Object(table)) => table.iter().map(|(name, value)| entry(name, name, value)).collect(),
+        Some(Value::Array(list)) => list.iter().enumerate().map(listed).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn is_server(value: &Value) -> bool {
+    let names_target = |key: &&str| value[key].is_string() || value[key].is_array();
+    ["command", "cmd", "url", "serverUrl", "httpUrl", "uri"].iter().any(names_target)
+}
+
+/// The places besides the client's root key that may hold servers. The top of the file is the empty pointer.
+fn misplaced_roots<'a>(file: &'a Value, shape: &Shape) -> Vec<Vec<&'a str>> {
+    let Some(top) = file.as_object() else { return Vec::new() };
+    let is_root = |key: &str| ROOT_KEYS.contains(&key.to_lowercase().replace(['_', '-', '.', ' '], "").as_str());
+    let mut pointers = Vec::new();
+    for (key, value) in top.iter().filter(|(key, _)| *key != shape.root && is_root(key)) {
+        pointers.push(vec![key.as_str()]);
+        if value["servers"].is_object() {
+            pointers.push(vec![key, "servers"]);
+        }
+    }
+    if !top.contains_key(shape.root) && top.iter().all(|(key, value)| key == "$schema" || is_server(value)) {
+        pointers.push(Vec::new());
+    }
+    pointers
+}

@@ -1,0 +1,3 @@
+//! The one reader of a command line.
+
+pub(crate) mod package;

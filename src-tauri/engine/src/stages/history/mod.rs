@@ -1,0 +1,119 @@
+//! Everything that Trilight keeps, in one SQLite file that several of its processes can write at once.
+
+mod columns;
+mod database;
+mod key;
+mod probes;
+mod retention;
+mod revisions;
+mod servers;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use parking_lot::{Mutex, MutexGuard};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
+
+use self::database::Database;
+pub use self::key::Key;
+pub use self::probes::Recorded;
+pub use self::retention::Day;
+pub use self::servers::{Approval, LastCall, Mode, Preferences, Record, SavedCheck, ScheduleState};
+pub use self::settings::{ExtraFile, Settings};
+use crate::model::i18n::Language;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("{} was written by a newer Trilight (format {found}); it was left untouched", .path.display())]
+    Newer { path: PathBuf, found: usize },
+    #[error("{0}")]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("{0}")]
+    Migration(#[from] rusqlite_migration::Error),
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+}
+
+impl StoreError {
+    pub fn message(&self, language: Language) -> String {
+        match self {
+            Self::Newer { path, found } => {
+                language.format("store-newer", &[("path", &path.display()), ("found", found)])
+            }
+            cause => language.format("store-failed", &[("cause", cause)]),
+        }
+    }
+}
+
+/// A fault of the store that did not stop the work.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Trouble {
+    SetAside { kept_as: PathBuf },
+    NotSaving { folder: PathBuf, cause: String },
+}
+
+impl Trouble {
+    pub fn message(&self, language: Language) -> String {
+        match self {
+            Self::SetAside { kept_as } => language.format("store-set-aside", &[("path", &kept_as.display())]),
+            Self::NotSaving { folder, cause } => {
+                language.format("store-not-saving", &[("path", &folder.display()), ("cause", cause)])
+            }
+        }
+    }
+}
+
+pub struct Store {
+    database: Mutex<Database>,
+    key: Key,
+}
+
+impl Store {
+    /// Fails only on a newer format. A damaged file is set aside, and without a usable disk the store lives
+    /// in memory; [`Store::troubles`] tells of both.
+    pub fn open(folder: &Path) -> Result<Self, StoreError> {
+        let database = Database::open(folder)?;
+        Ok(Self { database: Mutex::new(database), key: Key::load(folder)? })
+    }
+
+    pub fn key(&self) -> &Key {
+        &self.key
+    }
+
+    pub fn troubles(&self) -> Vec<Trouble> {
+        self.lock().troubles()
+    }
+
+    /// Whether what is written now will be there for the next process.
+    pub fn is_lasting(&self) -> bool {
+        self.lock().is_lasting()
+    }
+
+    /// Changes whenever another process has written.
+    pub fn foreign_version(&self) -> Result<i64, StoreError> {
+        self.read(|db| db.pragma_query_value(None, "data_version", |row| row.get(0)))
+    }
+
+    pub(crate) fn read<T>(&self, mut query: impl FnMut(&Connection) -> rusqlite::Result<T>) -> Result<T, StoreError> {
+        self.lock().attempt(|db| query(db))
+    }
+
+    /// Runs `change` in one transaction. It runs again if the file turns out to be damaged.
+    pub(crate) fn write<T>(
+        &self,
+        mut change: impl FnMut(&Transaction<'_>) -> rusqlite::Result<T>,
+    ) -> Result<T, StoreError> {
+        self.lock().attempt_write(|db| {
+            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let result = change(&transaction)?;
+            transaction.commit()?;
+            Ok(result)
+        })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Database> {
+        self.database.lock()
+    }
+}

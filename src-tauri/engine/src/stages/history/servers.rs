@@ -1,0 +1,171 @@
+//! What is kept about one server besides its probes: approval, the user's choices, and the count of calls.
+
+use std::collections::HashMap;
+
+use chrono::{DateTime, Local, NaiveDate, Utc};
+use rusqlite::{Connection, OptionalExtension, Row, params};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+use ts_rs::TS;
+
+use super::columns::Json;
+use super::{Store, StoreError};
+use crate::model::redact::Redacted;
+use crate::model::{CallStep, Cost, Finding, Light};
+
+#[derive(Debug, Clone, Default)]
+pub struct Record {
+    pub approval: Option<Approval>,
+    pub preferences: Preferences,
+    pub schedule: ScheduleState,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Approval {
+    pub fingerprint: String,
+    /// Given in Trilight. Otherwise this is the launch that was first seen with the client's approval.
+    pub here: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, Display, EnumString, VariantNames)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Mode {
+    Scheduled,
+    /// Scheduled, but only while no copy is running.
+    WhenIdle,
+    Manual,
+    Paused,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    /// `None` leaves it to Trilight.
+    pub mode: Option<Mode>,
+    /// Scheduled however long ago its project was used.
+    pub pinned: bool,
+    pub daily_call_cap: Option<u32>,
+    /// The process name of the application that the server lives in.
+    pub host_application: Option<String>,
+    pub check: Option<SavedCheck>,
+}
+
+/// The calls that the user chose or permitted.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavedCheck {
+    /// The fingerprint of the program that they were meant for.
+    pub program: String,
+    pub steps: Vec<CallStep>,
+    pub allowed: Vec<Cost>,
+}
+
+/// What the schedule must remember across a restart.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ScheduleState {
+    /// The local day that `calls` counts.
+    pub day: Option<NaiveDate>,
+    pub calls: u32,
+    /// When a call was last begun, and the fingerprint of that launch.
+    pub called: Option<(DateTime<Utc>, String)>,
+    pub last_call: Option<LastCall>,
+    /// How many calls in a row met a rate limit or a quota.
+    pub refusals: u32,
+    /// A probe has met the client's own copy.
+    pub collided: bool,
+    pub failing_since: Option<DateTime<Utc>>,
+    /// Failed probes in a row.
+    pub failures: u32,
+    /// The user has been told of the present failure.
+    pub notified: bool,
+}
+
+/// The third light, which stands until the next call.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct LastCall {
+    pub fingerprint: String,
+    pub light: Light,
+    pub tool: Option<Redacted>,
+    pub findings: Vec<Finding>,
+}
+
+impl ScheduleState {
+    pub fn calls_on(&self, now: DateTime<Utc>) -> u32 {
+        if self.day == Some(now.with_timezone(&Local).date_naive()) { self.calls } else { 0 }
+    }
+
+    pub fn count_call(&mut self, now: DateTime<Utc>, fingerprint: &str) {
+        self.calls = self.calls_on(now) + 1;
+        self.day = Some(now.with_timezone(&Local).date_naive());
+        self.called = Some((now, fingerprint.to_owned()));
+    }
+}
+
+const RECORD: &str = "SELECT id, approved_fingerprint, approved_here, preferences, ledger FROM servers";
+
+fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
+    let here = row.get(2)?;
+    let approval = row.get::<_, Option<String>>(1)?.map(|fingerprint| Approval { fingerprint, here });
+    Ok(Record { approval, preferences: or_default(row, 3)?, schedule: or_default(row, 4)? })
+}
+
+fn or_default<T: DeserializeOwned + Default>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
+    Ok(row.get::<_, Option<Json<T>>>(column)?.map(|json| json.0).unwrap_or_default())
+}
+
+/// The row number of the server `id`, which is added if it is new.
+pub(super) fn key_of(db: &Connection, id: &str) -> rusqlite::Result<i64> {
+    let known = db.prepare_cached("SELECT key FROM servers WHERE id = ?")?.query_row([id], |row| row.get(0));
+    known.optional()?.map_or_else(|| db.prepare_cached("INSERT INTO servers (id) VALUES (?)")?.insert([id]), Ok)
+}
+
+/// Changes the JSON in one column of a server's row.
+pub(super) fn update<T, R>(
+    db: &Connection,
+    id: &str,
+    column: &str,
+    change: impl FnOnce(&mut T) -> R,
+) -> rusqlite::Result<R>
+where
+    T: Serialize + DeserializeOwned + Default,
+{
+    let key = key_of(db, id)?;
+    let mut select = db.prepare_cached(&format!("SELECT {column} FROM servers WHERE key = ?"))?;
+    let mut value: T = select.query_row([key], |row| or_default(row, 0))?;
+    let result = change(&mut value);
+    db.prepare_cached(&format!("UPDATE servers SET {column} = ? WHERE key = ?"))?.execute(params![Json(value), key])?;
+    Ok(result)
+}
+
+impl Store {
+    /// By server id.
+    pub fn records(&self) -> Result<HashMap<String, Record>, StoreError> {
+        self.read(|db| db.prepare_cached(RECORD)?.query_map([], |row| Ok((row.get(0)?, record(row)?)))?.collect())
+    }
+
+    pub fn record(&self, id: &str) -> Result<Record, StoreError> {
+        let found =
+            self.read(|db| db.prepare_cached(&format!("{RECORD} WHERE id = ?"))?.query_row([id], record).optional());
+        Ok(found?.unwrap_or_default())
+    }
+
+    pub(crate) fn set_approval(&self, id: &str, approval: &Approval) -> Result<(), StoreError> {
+        let sql = "UPDATE servers SET approved_fingerprint = ?, approved_here = ? WHERE key = ?";
+        self.write(|db| db.execute(sql, params![approval.fingerprint, approval.here, key_of(db, id)?]).map(drop))
+    }
+
+    pub fn update_preferences(&self, id: &str, mut change: impl FnMut(&mut Preferences)) -> Result<(), StoreError> {
+        self.write(|db| update(db, id, "preferences", &mut change))
+    }
+
+    pub(crate) fn update_schedule<R>(
+        &self,
+        id: &str,
+        mut change: impl FnMut(&mut ScheduleState) -> R,
+    ) -> Result<R, StoreError> {
+        self.write(|db| update(db, id, "ledger", &mut change))
+    }
+}

@@ -1,0 +1,100 @@
+//! The user's choices that concern every server.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use rusqlite::{Connection, OptionalExtension};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::columns::Json;
+use super::{Store, StoreError};
+use crate::model::ClientId;
+use crate::model::i18n::Language;
+use crate::model::machine::Machine;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Settings {
+    /// The user has seen what the app would run, and started monitoring.
+    pub consented: bool,
+    pub paused: bool,
+    pub notifications: bool,
+    pub snoozed_until: Option<DateTime<Utc>>,
+    pub probe_interval_s: u32,
+    pub call_interval_s: u32,
+    /// For each server, unless it has its own.
+    pub daily_call_cap: u32,
+    /// `None` follows the system.
+    pub language: Option<Language>,
+    pub extra_files: Vec<ExtraFile>,
+    pub projects: Vec<PathBuf>,
+    /// Start-up limits for the clients whose own is unknown.
+    pub limits_ms: BTreeMap<ClientId, u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ExtraFile {
+    /// Whose rules apply.
+    pub client: ClientId,
+    pub path: PathBuf,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            consented: false,
+            paused: false,
+            notifications: true,
+            snoozed_until: None,
+            probe_interval_s: 15 * 60,
+            call_interval_s: 60 * 60,
+            daily_call_cap: 24,
+            language: None,
+            extra_files: Vec::new(),
+            projects: Vec::new(),
+            limits_ms: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn language_on(&self, machine: &Machine) -> Language {
+        self.language.unwrap_or_else(|| Language::of(machine))
+    }
+
+    pub fn probe_interval(&self) -> TimeDelta {
+        TimeDelta::seconds(self.probe_interval_s.max(1).into())
+    }
+
+    pub fn call_interval(&self) -> TimeDelta {
+        TimeDelta::seconds(self.call_interval_s.into())
+    }
+
+    /// The age at which a pass stops counting as one.
+    pub fn shelf_life(&self) -> TimeDelta {
+        TimeDelta::days(1).max(self.probe_interval().max(self.call_interval()) * 3)
+    }
+}
+
+fn load(db: &Connection) -> rusqlite::Result<Settings> {
+    let stored =
+        db.prepare_cached("SELECT value FROM settings WHERE name = 'general'")?.query_row([], |row| row.get(0));
+    Ok(stored.optional()?.map(|Json(settings)| settings).unwrap_or_default())
+}
+
+impl Store {
+    pub fn settings(&self) -> Result<Settings, StoreError> {
+        self.read(load)
+    }
+
+    pub fn update_settings(&self, mut change: impl FnMut(&mut Settings)) -> Result<Settings, StoreError> {
+        self.write(|db| {
+            let mut settings = load(db)?;
+            change(&mut settings);
+            db.execute("REPLACE INTO settings VALUES ('general', ?)", [Json(&settings)])?;
+            Ok(settings)
+        })
+    }
+}
