@@ -43,6 +43,7 @@ impl Context {
         let query = selection.query()?;
         let engine = self.engine()?;
         let survey = engine.survey(&query);
+        engine.record_survey(&survey);
         Ok((engine, survey))
     }
 }

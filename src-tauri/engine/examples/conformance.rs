@@ -26,7 +26,8 @@ async fn main() -> ExitCode {
             let steps = tools.get(index).map(|tool| step(tool, tools, &context));
             CallChoice::Make(CallPlan::new(steps.into_iter().collect(), CallOrigin::User))
         };
-        let request = Request { plan: &plan, wait: Duration::from_secs(20), choose: &choose, tell: &|_| {} };
+        let request =
+            Request { plan: &plan, wait: Duration::from_secs(20), choose: &choose, gate: None, tell: &|_| {} };
         let evidence = probe::run(request).await;
         for line in &evidence.transcript {
             eprintln!("{:>6} {:?} {}", line.ms, line.channel, line.text);

@@ -37,23 +37,39 @@ impl Engine {
         let finding = RawFinding::note(Code::NeedsApproval);
         let finding = match decide(server.registration.trust, server.record.approval.as_ref(), &server.fingerprint) {
             Decision::Launch => return,
-            Decision::Pin => {
-                let pin = Approval { fingerprint: server.fingerprint.clone(), here: false };
-                // A pin that is not kept would let any later version of the file through.
-                if self.store.set_approval(&server.id, &pin).is_ok() && self.store.is_lasting() {
-                    return;
-                }
-                finding.variant("cannot-pin")
+            Decision::Pin if self.store.is_lasting() => {
+                server.awaits_pin = true;
+                return;
             }
+            Decision::Pin => finding.variant("cannot-pin"),
             Decision::Wait => finding,
             Decision::WaitBecauseChanged => finding.variant("changed"),
         };
+        let finding = self.with_approve_command(finding, server);
+        server.findings.push(server.redactor.finding(&finding));
+        server.hold = Some(Hold::NeedsApproval);
+    }
+
+    /// Pins the client's approval to this launch, if it is the first seen. Gives the reason why the server may not
+    /// start, if there is one: a pin that is not kept would let any later version of the file through. Blocks.
+    pub(super) fn pin_approval(&self, server: &Server) -> Option<RawFinding> {
+        if !server.awaits_pin {
+            return None;
+        }
+        let finding = RawFinding::note(Code::NeedsApproval);
+        let finding = match self.store.pin_approval(&server.id, &server.fingerprint) {
+            Ok(pinned) if pinned == server.fingerprint => return None,
+            Ok(_) => finding.variant("changed"),
+            Err(_) => finding.variant("cannot-pin"),
+        };
+        Some(self.with_approve_command(finding, server))
+    }
+
+    fn with_approve_command(&self, finding: RawFinding, server: &Server) -> RawFinding {
         let project = server.registration.identity.project.as_deref().unwrap_or(&self.machine.cwd);
         // The name is the repository's, and the user is about to paste it into a shell.
         let [name, project] = [server.name(), &project.to_string_lossy()].map(|word| quoted(self.machine.os, word));
-        let finding = finding.param("name", name).param("project", project).param("client-id", server.plan.client);
-        server.findings.push(server.redactor.finding(&finding));
-        server.hold = Some(Hold::NeedsApproval);
+        finding.param("name", name).param("project", project).param("client-id", server.plan.client)
     }
 }
 

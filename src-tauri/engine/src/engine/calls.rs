@@ -1,5 +1,7 @@
 //! Which layer 3 call a probe makes, and how often the schedule may make it.
 
+use std::sync::Arc;
+
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{CallPolicy, Engine, ProbeOptions, Server};
@@ -51,43 +53,42 @@ impl Engine {
         self.store.update_schedule(&server.id, |schedule| schedule.called = None)
     }
 
-    /// Chooses for servers that share one probe, and counts the call before it is made, so that no crash
-    /// can lose the count.
     pub(super) fn choose_call(
         &self,
-        servers: &[&Server],
+        server: &Server,
         options: &ProbeOptions,
         introduction: Introduction<'_>,
     ) -> CallChoice {
-        let leader = servers[0];
-        let saved = leader.check.clone().unwrap_or_default();
-        let choice = match &options.call {
+        let saved = server.check.clone().unwrap_or_default();
+        match &options.call {
             CallPolicy::Never => CallChoice::NotWanted,
             CallPolicy::Exactly(steps) => users_call(steps, introduction),
             _ if !saved.steps.is_empty() => users_call(&saved.steps, introduction),
-            _ => self.recipes().choose(&leader.plan, introduction, &[saved.allowed, options.allow.clone()].concat()),
-        };
-        let CallChoice::Make(plan) = &choice else { return choice };
+            _ => self.recipes().choose(&server.plan, introduction, &[saved.allowed, options.allow.clone()].concat()),
+        }
+    }
 
+    /// Whether the call may be made now, for servers that share one probe. It is counted before it is made, so that no
+    /// crash can lose the count. Blocks.
+    pub(super) fn admit_call(&self, servers: &[Arc<Server>], options: &ProbeOptions, plan: &CallPlan) -> bool {
         let now = Utc::now();
         let scheduled = matches!(options.call, CallPolicy::WhenDue | CallPolicy::Confirming);
-        if scheduled
-            && !self.any_is_due(servers, options.call == CallPolicy::Confirming && plan.cost == Cost::Free, now)
-        {
-            return CallChoice::NotWanted;
+        let confirming = options.call == CallPolicy::Confirming && plan.cost == Cost::Free;
+        if scheduled && !self.any_is_due(servers, confirming, now) {
+            return false;
         }
         for server in servers.iter().filter(|server| server.registration.source.is_some()) {
             let called = if options.unrecorded { "" } else { &server.fingerprint };
             let counted = self.store.update_schedule(&server.id, |schedule| schedule.count_call(now, called));
             // A call that cannot be counted could be repeated without end.
             if scheduled && counted.is_err() && (plan.cost != Cost::Free || plan.origin == CallOrigin::User) {
-                return CallChoice::NotWanted;
+                return false;
             }
         }
-        choice
+        true
     }
 
-    fn any_is_due(&self, servers: &[&Server], confirming: bool, now: DateTime<Utc>) -> bool {
+    fn any_is_due(&self, servers: &[Arc<Server>], confirming: bool, now: DateTime<Utc>) -> bool {
         let settings = self.settings();
         let daily_cap = servers.iter().map(|server| server.daily_call_cap(&settings)).min().unwrap_or_default();
         let allowance = Allowance { interval: settings.call_interval(), daily_cap, confirming };

@@ -1,29 +1,31 @@
 //! Joins the stages. The window and the CLI both work through [`Engine`].
 
-mod admission;
 mod approval;
 mod calls;
 mod conclude;
 pub mod guard;
+mod launch_lock;
 mod network;
 mod options;
+mod pauses;
 mod probing;
+mod queue;
+mod run;
 mod server;
-mod sleep;
 mod status;
+mod summary;
 mod survey;
-mod turns;
 
 use std::sync::Arc;
 
 use parking_lot::RwLock;
 
-use self::admission::Admission;
+use self::launch_lock::LaunchLocks;
 pub use self::options::{CallPolicy, OnProgress, Outcome, ProbeOptions, Progress, Trigger};
+use self::queue::ProbeQueue;
 pub use self::server::{Hold, Server};
 pub use self::status::{Attention, Status};
 pub use self::survey::{NameError, Survey, SurveyedFile};
-use self::turns::Turns;
 use crate::model::i18n::Language;
 use crate::model::machine::Machine;
 use crate::stages::history::{Mode, Settings, Store, StoreError};
@@ -35,8 +37,8 @@ pub struct Engine {
     pub store: Store,
     planner: Planner,
     recipes: RwLock<Arc<Recipes>>,
-    admission: Admission,
-    turns: Turns,
+    queue: ProbeQueue,
+    launch_locks: LaunchLocks,
 }
 
 impl Engine {
@@ -45,8 +47,8 @@ impl Engine {
             store: Store::open(&machine.data_dir)?,
             planner: Planner::new(machine.clone()),
             recipes: RwLock::new(Arc::new(Recipes::load(&machine))),
-            admission: Admission::new(std::thread::available_parallelism().map_or(1, usize::from)),
-            turns: Turns::new(machine.data_dir.join("turns")),
+            queue: ProbeQueue::new(std::thread::available_parallelism().map_or(1, usize::from)),
+            launch_locks: LaunchLocks::new(machine.data_dir.join("turns")),
             machine,
         }))
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Server;
 use crate::model::redact::Redacted;
-use crate::model::{CallStep, Cost, Finding, Layer, Verdict};
+use crate::model::{CallStep, Code, Cost, Finding, Layer, RawFinding, Verdict};
 
 #[derive(Debug, Clone, Default)]
 pub struct ProbeOptions {
@@ -77,3 +77,13 @@ pub enum Progress<'a> {
 }
 
 pub type OnProgress<'a> = &'a (dyn Fn(&Server, Progress<'_>) + Sync);
+
+impl Server {
+    pub(super) fn passed_over(&self, finding: &RawFinding) -> Outcome {
+        Outcome::PassedOver(self.redactor.finding(finding))
+    }
+}
+
+pub(super) fn not_probed(reason: &str) -> RawFinding {
+    RawFinding::note(Code::NotProbed).variant(reason)
+}

@@ -1,23 +1,17 @@
-//! Runs a round of probes: decides which are made and which are shared, and gathers their evidence.
+//! Runs a round of probes: decides which are made and which are shared.
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 
-use super::admission::Ticket;
-use super::conclude::Observed;
-use super::sleep::unless_slept;
-use super::{CallPolicy, Engine, OnProgress, Outcome, ProbeOptions, Progress, Server, Trigger, blocking};
-use crate::model::{CallChoice, Code, Evidence, LaunchPlan, Layer, RawFinding};
+use super::options::not_probed;
+use super::run::Run;
+use super::{Engine, OnProgress, Outcome, ProbeOptions, Progress, Server, Trigger, blocking};
+use crate::model::{Code, RawFinding};
 use crate::stages::history::Mode;
-use crate::stages::probe::{self, Chooser, Milestone, Request};
-use crate::stages::recipes::Introduction;
-use crate::stages::{command, inspect, process};
-
-const DEFAULT_WAIT: Duration = Duration::from_secs(90);
+use crate::stages::process;
 
 /// Servers that one probe can answer for, each with its place in the caller's list.
 type Group = Vec<(usize, Arc<Server>)>;
@@ -45,16 +39,6 @@ fn groups(servers: impl Iterator<Item = (usize, Arc<Server>)>) -> Vec<Group> {
         }
     }
     groups
-}
-
-impl Server {
-    pub(super) fn passed_over(&self, finding: &RawFinding) -> Outcome {
-        Outcome::PassedOver(self.redactor.finding(finding))
-    }
-}
-
-pub(super) fn not_probed(reason: &str) -> RawFinding {
-    RawFinding::note(Code::NotProbed).variant(reason)
 }
 
 impl Engine {
@@ -94,76 +78,31 @@ impl Engine {
         let servers: Vec<Arc<Server>> = group.iter().map(|(_, server)| server.clone()).collect();
         let all_passed_over = |reason: RawFinding| servers.iter().map(|server| server.passed_over(&reason)).collect();
         let leader = &servers[0];
-        let turn = self.turns.take(&self.store.key().digest(leader.target())).await;
+        let lock = self.launch_locks.take(&self.store.key().digest(leader.target())).await;
         if let Some(reason) = reason_to_pass_over(leader, options.trigger).await {
             return all_passed_over(reason);
         }
+        if let Some(reason) = self.pin_approvals(&servers).await {
+            return all_passed_over(reason);
+        }
+        let run = Run { engine: self, servers: &servers, options, awaited, on_progress };
         // Boxed, so that a probe that is still waiting for its turn takes next to no memory.
-        let Some(observed) = unless_slept(Box::pin(self.observe(&servers, options, awaited, on_progress))).await else {
+        let Some(observed) = Box::pin(run.observe()).await else {
             return all_passed_over(not_probed("slept"));
         };
-        drop(turn);
+        drop(lock);
         let (engine, options) = (self.clone(), options.clone());
         blocking(move || servers.iter().map(|server| engine.conclude(server, &observed, &options)).collect()).await
     }
 
-    async fn observe(
-        &self,
-        servers: &[Arc<Server>],
-        options: &ProbeOptions,
-        awaited: bool,
-        on_progress: OnProgress<'_>,
-    ) -> Observed {
-        let servers: Vec<&Server> = servers.iter().map(Arc::as_ref).collect();
-        let plan = &servers[0].plan;
-        let longest_limit = servers.iter().filter_map(|server| server.plan.limit.ms).max().unwrap_or_default();
-        let wait = options.wait.unwrap_or(DEFAULT_WAIT.max(Duration::from_millis(longest_limit.into())));
-
-        let choose =
-            |handshake: &_, tools: &[_]| self.choose_call(&servers, options, Introduction { handshake, tools });
-        let trying = |layer| {
-            if layer != Layer::Call || options.call != CallPolicy::Never {
-                servers.iter().for_each(|server| on_progress(server, Progress::Trying(layer)));
-            }
-        };
-        let last_ms = self.last_verdict(servers[0]).and_then(|verdict| verdict.handshake_ms);
-        let expected = last_ms.map(|ms| Duration::from_millis(ms.into()));
-        let ticket =
-            if awaited { self.admission.admit_at_once(expected) } else { self.admission.admit(expected).await };
-        let evidence = run_admitted(ticket, plan, wait, &choose, &trying).await;
-        let cold = if options.cold { self.run_cold(plan, wait).await } else { None };
-        let staleness = if options.registry { inspect::registry::staleness(plan).await } else { None };
-        Observed { evidence, cold, staleness }
+    async fn pin_approvals(self: &Arc<Self>, servers: &[Arc<Server>]) -> Option<RawFinding> {
+        let unpinned: Vec<_> = servers.iter().filter(|server| server.awaits_pin).cloned().collect();
+        if unpinned.is_empty() {
+            return None;
+        }
+        let engine = self.clone();
+        blocking(move || unpinned.iter().find_map(|server| engine.pin_approval(server))).await
     }
-
-    async fn run_cold(&self, plan: &LaunchPlan, wait: Duration) -> Option<Evidence> {
-        let empty_cache = tempfile::Builder::new().prefix("trilight-cold-").tempdir().ok()?;
-        let plan = command::package::cold_plan(plan, empty_cache.path())?;
-        let ticket = self.admission.admit(Some(wait)).await;
-        let evidence = run_admitted(ticket, &plan, wait, &|_, _| CallChoice::NotWanted, &|_| {}).await;
-        blocking(move || drop(empty_cache)).await;
-        Some(evidence)
-    }
-}
-
-async fn run_admitted(
-    ticket: Ticket<'_>,
-    plan: &LaunchPlan,
-    wait: Duration,
-    choose: Chooser<'_>,
-    trying: &(dyn Fn(Layer) + Sync),
-) -> Evidence {
-    if plan.remote().is_some() {
-        ticket.release_core();
-    }
-    trying(Layer::Launch);
-    let tell = |milestone| match milestone {
-        Milestone::Launched(meter) => ticket.watch(meter),
-        Milestone::Handshaken => trying(Layer::Tools),
-        Milestone::Listed => trying(Layer::Call),
-        Milestone::Finished => ticket.release_core(),
-    };
-    probe::run(Request { plan, wait, choose, tell: &tell }).await
 }
 
 async fn reason_to_pass_over(server: &Arc<Server>, trigger: Trigger) -> Option<RawFinding> {

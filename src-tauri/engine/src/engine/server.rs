@@ -25,6 +25,8 @@ pub struct Server {
     pub fingerprint: String,
     pub redactor: Redactor,
     pub hold: Option<Hold>,
+    /// Its client has approved it, and no launch is pinned to that approval yet.
+    pub(super) awaits_pin: bool,
     /// It belongs to a project that has not been used lately.
     pub dormant: bool,
     /// The user's saved check, unless the program has changed since.

@@ -92,17 +92,29 @@ struct Surroundings<'a> {
 }
 
 impl Engine {
-    /// The files and projects in the settings are read too. Blocks.
+    /// The files and projects in the settings are read too. It stores nothing. Blocks.
     pub fn survey(&self, query: &Query) -> Survey {
         let mut survey = self.read_files(query, |servers| {
             servers.iter_mut().for_each(|server| self.hold_for_approval(server));
-            guard::watch(&self.store, servers, Utc::now());
+            if let Err(fault) = guard::review(&self.store, servers, Utc::now()) {
+                tracing::warn!(%fault, "the entries' revisions cannot be read");
+            }
         });
         survey.files.iter_mut().for_each(|file| repair::notice_returned_faults(&self.machine, file));
         survey
     }
 
-    /// For a query with an overlay. It stores nothing, and the caller answers for the user's approval of each server.
+    /// Remembers what a survey saw: each entry's revision, and the launch that a client's approval covers. Blocks.
+    pub fn record_survey(&self, survey: &Survey) {
+        for server in &survey.servers {
+            self.pin_approval(server);
+        }
+        if let Err(fault) = guard::record(&self.store, survey.servers.iter().map(Arc::as_ref), Utc::now()) {
+            tracing::warn!(%fault, "the entries' revisions were not stored");
+        }
+    }
+
+    /// For a query with an overlay. The caller answers for the user's approval of each server.
     pub(crate) fn survey_as_if(&self, query: &Query) -> Survey {
         self.read_files(query, |_| {})
     }
@@ -193,6 +205,7 @@ impl Engine {
             plan,
             redactor,
             hold,
+            awaits_pin: false,
             check,
             record,
             findings,

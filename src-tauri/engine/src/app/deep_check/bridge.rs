@@ -37,7 +37,7 @@ impl Bridge<'_> {
             }
         };
         let mut evidence =
-            probe::run(Request { plan: self.plan, wait: self.wait, choose: &choose, tell: &|_| {} }).await;
+            probe::run(Request { plan: self.plan, wait: self.wait, choose: &choose, gate: None, tell: &|_| {} }).await;
         match (evidence.choice, evidence.calls.pop().map(|call| call.answer)) {
             (_, Some(Ok(result))) if result["isError"] == true => Err(Refusal::Error(text_of(&result))),
             (_, Some(Ok(result))) => Ok(text_of(&result)),

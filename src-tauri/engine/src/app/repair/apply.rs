@@ -90,6 +90,7 @@ async fn attempt(repairer: &Repairer, prepared: &Prepared) -> Result<Applied, Bo
     }
 
     let read_back = engine.survey(&repairer.wide_query());
+    engine.record_survey(&read_back);
     let found =
         |candidate: &Arc<Server>| read_back.by_id(&candidate.id).filter(|now| now.fingerprint == candidate.fingerprint);
     let Some(servers) = candidates.iter().map(found).collect::<Option<Vec<_>>>() else {
@@ -172,6 +173,7 @@ pub(super) fn commit(
     let changed: Vec<_> =
         pairs.filter(|(old, new)| old.fingerprint != new.fingerprint || old.plan.limit != new.plan.limit).collect();
     let (old, new): (Vec<_>, Vec<_>) = changed.iter().copied().unzip();
+    engine.record_survey(before);
     // The store reports its own faults, and without it an approval only has to be given again.
     let _ = guard::announce(&engine.store, &new, author);
     write().inspect_err(|_| drop(guard::announce(&engine.store, &old, author)))?;

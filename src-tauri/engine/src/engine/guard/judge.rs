@@ -2,10 +2,8 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::snapshot::Snapshot;
-use super::{Author, Revision};
 use crate::model::redact::Redacted;
-use crate::model::{Code, RawFinding};
+use crate::model::{Author, Code, RawFinding, Reversal, Revision, Snapshot};
 
 /// How far back repeats are counted.
 const MEMORY: TimeDelta = TimeDelta::days(30);
@@ -27,14 +25,6 @@ pub(super) fn judge(past: &[Revision], new: &mut Revision) {
     new.blanked = blanked;
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Reversal {
-    Repair,
-    DirectLaunch,
-    Edit,
-}
-
 fn reversal(past: &[Revision], last: &Revision, new: &Revision) -> Option<Reversal> {
     let undoes = |before: &Snapshot, repaired: &Snapshot| {
         let mut mended = before.differences(repaired).peekable();
@@ -44,15 +34,18 @@ fn reversal(past: &[Revision], last: &Revision, new: &Revision) -> Option<Revers
     if past.windows(2).any(|pair| pair[1].author == Author::Repair && undoes(&pair[0].snapshot, &pair[1].snapshot)) {
         return Some(Reversal::Repair);
     }
-    if let (Some(package), None) = (&new.snapshot.package, &last.snapshot.package) {
-        let was_fetched = past.iter().any(|earlier| earlier.snapshot.package.as_ref() == Some(package));
-        if last.snapshot.fields.contains_key("command")
-            && (was_fetched || last.snapshot.launch_mentions(package.as_str()))
-        {
-            return Some(Reversal::DirectLaunch);
-        }
+    if replaces_direct_launch(past, &last.snapshot, &new.snapshot) {
+        return Some(Reversal::DirectLaunch);
     }
     past.iter().rev().nth(1).filter(|before| before.digest == new.digest).map(|_| Reversal::Edit)
+}
+
+/// Whether `new` fetches a package that `last` started from where it is installed.
+fn replaces_direct_launch(past: &[Revision], last: &Snapshot, new: &Snapshot) -> bool {
+    let was_direct = last.package.is_none() && last.fields.contains_key("command");
+    let was_fetched_before = past.iter().any(|earlier| earlier.snapshot.package_parts == new.package_parts);
+    let was_in_path = new.package_parts.is_subset(&last.path_parts);
+    new.package.is_some() && was_direct && (was_fetched_before || was_in_path)
 }
 
 /// What stands against the newest of `revisions`.

@@ -1,86 +1,61 @@
-//! A registration as it is remembered: enough to tell what changed, and no secret.
+//! Takes the snapshot of a registration.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
 use crate::engine::Server;
-use crate::model::names::is_plain_name;
-use crate::model::redact::{Redacted, is_secret_name};
-use crate::model::{Definition, LimitSource, Origin};
+use crate::model::names::{is_plain_name, program_stem};
+use crate::model::redact::{Redacted, Redactor, is_secret_name};
+use crate::model::{Definition, Field, LimitSource, Origin, Snapshot};
 use crate::stages::command::package::PackageLaunch;
 use crate::stages::history::Key;
 
 const LONGEST_SHOWN: usize = 2000;
+const MOST_PARTS: usize = 64;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Snapshot {
-    /// By `command`, `args`, `env.NAME` and the like.
-    pub fields: BTreeMap<String, Field>,
-    /// The keyed digest of each credential that has a value, by its name alone, wherever it is written.
-    pub credentials: BTreeMap<Redacted, String>,
-    /// The package that a runner such as `npx` fetches.
-    pub package: Option<Redacted>,
+pub(super) fn take(server: &Server, key: &Key) -> Snapshot {
+    let (definition, redactor) = (&server.registration.definition, &server.redactor);
+    let Definition { transport, command, args, env, cwd, url, headers, header_helper, extra } = definition;
+    let mut fields = BTreeMap::new();
+    let mut keep = |name: &str, value: &str, shown: Option<Redacted>| {
+        let (length, digest) = (value.chars().count(), key.digest([value]));
+        let shown = shown.map(|shown| shown.clipped(LONGEST_SHOWN));
+        fields.insert(label(name).to_string(), Field { shown, length, digest });
+    };
+    let (transport, limit) = (Some(transport.to_string()), written_limit(server));
+    let readable = [("transport", &transport), ("command", command), ("cwd", cwd), ("url", url), ("limit", &limit)];
+    for (name, value) in readable.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?))) {
+        keep(name, value, Some(redactor.text(value)));
+    }
+    if !args.is_empty() {
+        let shown = command_line(args.iter().map(|arg| redactor.text(arg)));
+        keep("args", &args.join("\0"), Some(redactor.text(&shown)));
+    }
+    for (name, value) in env.iter().filter_map(|(name, value)| Some((name, value.as_deref()?))) {
+        keep(&format!("env.{name}"), value, name.eq_ignore_ascii_case("PATH").then(|| redactor.text(value)));
+    }
+    headers.iter().for_each(|(name, value)| keep(&format!("headers.{name}"), value, None));
+    header_helper.iter().for_each(|helper| keep("header-helper", helper, None));
+    extra.iter().for_each(|(name, value)| keep(name, value, None));
+
+    let credentials = credentials(definition).map(|(name, value)| (label(name), key.digest([value])));
+    let launch = command.as_deref().and_then(|command| PackageLaunch::recognise(command, args));
+    Snapshot {
+        fields,
+        credentials: credentials.collect(),
+        package: launch.as_ref().map(|launch| redactor.text(&launch.package)),
+        package_parts: digests_of_parts(launch.iter().map(|launch| &launch.package), key),
+        path_parts: digests_of_parts(command.iter().chain(args), key),
+    }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Field {
-    /// `None` for a value that is kept as its length only.
-    pub shown: Option<Redacted>,
-    pub length: usize,
-    pub digest: String,
+/// A name must stay the same when a password changes, so it loses only what has the shape of a token.
+fn label(name: &str) -> Redacted {
+    Redactor::default().text(name)
 }
 
-impl Snapshot {
-    pub fn of(server: &Server, key: &Key) -> Self {
-        let (definition, redactor) = (&server.registration.definition, &server.redactor);
-        let Definition { transport, command, args, env, cwd, url, headers, header_helper, extra } = definition;
-        let mut fields = BTreeMap::new();
-        let mut keep = |name: &str, value: &str, shown: Option<Redacted>| {
-            let (length, digest) = (value.chars().count(), key.digest([value]));
-            let shown = shown.map(|shown| shown.clipped(LONGEST_SHOWN));
-            fields.insert(redactor.text(name).to_string(), Field { shown, length, digest });
-        };
-        let (transport, limit) = (Some(transport.to_string()), written_limit(server));
-        let readable = [("transport", &transport), ("command", command), ("cwd", cwd), ("url", url), ("limit", &limit)];
-        for (name, value) in readable.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?))) {
-            keep(name, value, Some(redactor.text(value)));
-        }
-        if !args.is_empty() {
-            let shown = command_line(args.iter().map(|arg| redactor.text(arg)));
-            keep("args", &args.join("\0"), Some(redactor.text(&shown)));
-        }
-        for (name, value) in env.iter().filter_map(|(name, value)| Some((name, value.as_deref()?))) {
-            keep(&format!("env.{name}"), value, name.eq_ignore_ascii_case("PATH").then(|| redactor.text(value)));
-        }
-        headers.iter().for_each(|(name, value)| keep(&format!("headers.{name}"), value, None));
-        header_helper.iter().for_each(|helper| keep("header-helper", helper, None));
-        extra.iter().for_each(|(label, value)| keep(label, value, None));
-
-        let credentials = credentials(definition).map(|(name, value)| (redactor.text(name), key.digest([value])));
-        let launch = command.as_deref().and_then(|command| PackageLaunch::recognise(command, args));
-        Self {
-            fields,
-            credentials: credentials.collect(),
-            package: launch.map(|launch| redactor.text(&launch.package)),
-        }
-    }
-
-    pub fn agrees_on(&self, other: &Self, field: &str) -> bool {
-        let digest = |snapshot: &'_ Self| snapshot.fields.get(field).map(|field| field.digest.clone());
-        digest(self) == digest(other)
-    }
-
-    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
-        let names: BTreeSet<_> = self.fields.keys().chain(other.fields.keys()).map(String::as_str).collect();
-        names.into_iter().filter(|name| !self.agrees_on(other, name))
-    }
-
-    pub fn launch_mentions(&self, word: &str) -> bool {
-        let shown = ["command", "args"].into_iter().filter_map(|name| self.fields.get(name)?.shown.as_ref());
-        shown.into_iter().any(|text| text.as_str().replace('\\', "/").contains(word))
-    }
+fn digests_of_parts<'a>(paths: impl Iterator<Item = &'a String>, key: &Key) -> BTreeSet<String> {
+    let parts = paths.flat_map(|path| path.split(['/', '\\'])).take(MOST_PARTS);
+    parts.map(|part| key.digest([program_stem(part).as_str()])).collect()
 }
 
 /// Changes whenever the snapshot would, and costs next to nothing.

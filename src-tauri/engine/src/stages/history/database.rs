@@ -16,7 +16,7 @@ use crate::model::files::{create_private_folder, open_private_file};
 pub(super) const FILE_NAME: &str = "trilight.sqlite";
 const STEPS: &[M<'static>] = &[M::up(include_str!("migrations/1.sql"))];
 const HEADER: &[u8] = b"SQLite format 3\0";
-const BUSY_WAIT: Duration = Duration::from_secs(10);
+pub(super) const BUSY_WAIT: Duration = Duration::from_secs(10);
 /// Folding the log into the file costs two disk flushes, so a short run leaves a small log to the next one.
 const LARGEST_LOG_LEFT: u64 = 512 * 1024;
 

@@ -12,17 +12,21 @@ mod settings;
 mod tests;
 
 use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, MutexGuard};
-use rusqlite::{Connection, Transaction, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
-use self::database::Database;
+use self::database::{BUSY_WAIT, Database};
 pub use self::key::Key;
 pub use self::probes::Recorded;
 pub use self::retention::Day;
 pub use self::servers::{Approval, LastCall, Mode, Preferences, Record, SavedCheck, ScheduleState};
 pub use self::settings::{ExtraFile, Settings};
 use crate::model::i18n::Language;
+
+const RETRY_EVERY: Duration = Duration::from_millis(2);
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -37,6 +41,10 @@ pub enum StoreError {
 }
 
 impl StoreError {
+    fn is_busy(&self) -> bool {
+        matches!(self, Self::Sqlite(fault) if fault.sqlite_error_code() == Some(ErrorCode::DatabaseBusy))
+    }
+
     pub fn message(&self, language: Language) -> String {
         match self {
             Self::Newer { path, found } => {
@@ -105,15 +113,31 @@ impl Store {
         &self,
         mut change: impl FnMut(&Transaction<'_>) -> rusqlite::Result<T>,
     ) -> Result<T, StoreError> {
-        self.lock().attempt_write(|db| {
-            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let result = change(&transaction)?;
-            transaction.commit()?;
-            Ok(result)
-        })
+        let deadline = Instant::now() + BUSY_WAIT;
+        loop {
+            let result = self.lock().attempt_write(|db| {
+                let transaction = begin_at_once(db)?;
+                let result = change(&transaction)?;
+                transaction.commit()?;
+                Ok(result)
+            });
+            // Another process is writing. The wait is here, with the lock let go, so that it holds up no reader.
+            match result {
+                Err(fault) if fault.is_busy() && Instant::now() < deadline => sleep(RETRY_EVERY),
+                result => return result,
+            }
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, Database> {
         self.database.lock()
     }
+}
+
+/// Fails at once if another process is writing.
+fn begin_at_once(db: &Connection) -> rusqlite::Result<Transaction<'_>> {
+    db.busy_timeout(Duration::ZERO)?;
+    let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate);
+    db.busy_timeout(BUSY_WAIT)?;
+    transaction
 }

@@ -1,11 +1,11 @@
 //! The verdict of every probe.
 
 use chrono::{DateTime, Utc};
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::columns::{Json, Millis, Word};
 use super::servers::{key_of, update};
-use super::{ScheduleState, Store, StoreError};
+use super::{LastCall, ScheduleState, Store, StoreError};
 use crate::model::{Details, Layers, Light, Limit, State, Verdict};
 
 /// A verdict, and the fingerprint of the launch that it judged.
@@ -42,8 +42,56 @@ fn recorded(row: &Row<'_>) -> rusqlite::Result<Recorded> {
     Ok(Recorded { fingerprint: row.get(1)?, verdict })
 }
 
+fn insert(db: &Connection, server: i64, fingerprint: &str, verdict: &Verdict) -> rusqlite::Result<()> {
+    let Verdict { at, layers, handshake_ms, ready_ms, cold_ms, limit, protocol, called, findings, .. } = verdict;
+    let sql = format!("INSERT INTO probes (server, {COLUMNS}) VALUES (?{})", ", ?".repeat(15));
+    db.prepare_cached(&sql)?.execute(params![
+        server,
+        Millis(*at),
+        fingerprint,
+        Word(layers.launch.state),
+        Word(layers.tools.state),
+        Word(layers.call.state),
+        layers.call.at.map(Millis),
+        Word(layers.call.depth),
+        handshake_ms,
+        ready_ms,
+        cold_ms,
+        limit.ms,
+        Json(&limit.source),
+        Word(protocol),
+        Word(called),
+        Json(findings),
+    ])?;
+    Ok(())
+}
+
+/// The last row is the latest probe, whatever the clock said.
+const LAST_ROW: &str = "rowid = (SELECT max(rowid) FROM probes WHERE server = (SELECT key FROM servers WHERE id = ?))";
+
+fn latest(db: &Connection, id: &str) -> rusqlite::Result<Option<Recorded>> {
+    db.prepare_cached(&format!("SELECT {COLUMNS} FROM probes WHERE {LAST_ROW}"))?.query_row([id], recorded).optional()
+}
+
+/// Adds a probe that `newer` overtook. It joins the history, and gives the present state only a call that is newer.
+fn insert_before(db: &Connection, id: &str, older: &Recorded, mut newer: Recorded) -> rusqlite::Result<()> {
+    let has_newer_call = older.fingerprint == newer.fingerprint
+        && newer.verdict.layers.tools.state.works()
+        && older.verdict.layers.call.at > newer.verdict.layers.call.at;
+    if has_newer_call {
+        let call = LastCall::of(&older.fingerprint, &older.verdict);
+        update(db, id, "ledger", |schedule: &mut ScheduleState| schedule.last_call = Some(call.clone()))?;
+        call.put_into(&mut newer.verdict);
+    }
+    let server = key_of(db, id)?;
+    db.prepare_cached(&format!("DELETE FROM probes WHERE {LAST_ROW}"))?.execute([id])?;
+    insert(db, server, &older.fingerprint, &older.verdict)?;
+    insert(db, server, &newer.fingerprint, &newer.verdict)
+}
+
 impl Store {
-    /// Stores a verdict and brings the server's schedule state up to date, both or neither.
+    /// Stores a verdict and brings the server's schedule state up to date, both or neither. A probe that began before
+    /// the latest one does not replace it.
     pub fn add_probe(
         &self,
         id: &str,
@@ -51,39 +99,24 @@ impl Store {
         verdict: &Verdict,
         mut account: impl FnMut(&mut ScheduleState),
     ) -> Result<(), StoreError> {
-        let Verdict { at, layers, handshake_ms, ready_ms, cold_ms, limit, protocol, called, findings, details } =
-            verdict;
         self.write(|db| {
-            let key = key_of(db, id)?;
-            let sql = format!("INSERT INTO probes (server, {COLUMNS}) VALUES (?{})", ", ?".repeat(15));
-            db.prepare_cached(&sql)?.execute(params![
-                key,
-                Millis(*at),
-                fingerprint,
-                Word(layers.launch.state),
-                Word(layers.tools.state),
-                Word(layers.call.state),
-                layers.call.at.map(Millis),
-                Word(layers.call.depth),
-                handshake_ms,
-                ready_ms,
-                cold_ms,
-                limit.ms,
-                Json(&limit.source),
-                Word(protocol),
-                Word(called),
-                Json(findings),
-            ])?;
-            db.prepare_cached("REPLACE INTO details VALUES (?, ?)")?.execute(params![key, Json(details)])?;
+            // A time that is yet to come is from a wrong clock, and must not hold every later probe back.
+            let began_later = |stored: &Recorded| verdict.at < stored.verdict.at && stored.verdict.at <= Utc::now();
+            if let Some(newer) = latest(db, id)?.filter(began_later) {
+                let older = Recorded { fingerprint: fingerprint.to_owned(), verdict: verdict.clone() };
+                return insert_before(db, id, &older, newer);
+            }
+            let server = key_of(db, id)?;
+            insert(db, server, fingerprint, verdict)?;
+            db.prepare_cached("REPLACE INTO details VALUES (?, ?)")?
+                .execute(params![server, Json(&verdict.details)])?;
             update(db, id, "ledger", &mut account)
         })
     }
 
-    /// Without its details. The latest is the last stored, whatever the clock said.
+    /// Without its details.
     pub fn latest_probe(&self, id: &str) -> Result<Option<Recorded>, StoreError> {
-        let sql =
-            format!("SELECT {COLUMNS} FROM probes WHERE rowid = (SELECT max(rowid) FROM probes WHERE {OF_SERVER})");
-        self.read(|db| db.prepare_cached(&sql)?.query_row([id], recorded).optional())
+        self.read(|db| latest(db, id))
     }
 
     /// The ids of the servers that have probes, registered still or not.

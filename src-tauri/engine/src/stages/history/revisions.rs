@@ -8,7 +8,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use super::columns::{Json, Millis};
 use super::servers::key_of;
 use super::{Store, StoreError};
-use crate::engine::guard::{Head, Revision};
+use crate::model::{Head, Revision};
 
 /// For each server.
 const MOST_REVISIONS: u32 = 100;
@@ -38,9 +38,9 @@ impl Store {
         &self,
         ids: &[&str],
         mut change: impl FnMut(usize, &mut Head, Vec<Revision>) -> Option<Revision>,
-    ) -> Result<HashMap<String, Head>, StoreError> {
+    ) -> Result<(), StoreError> {
         self.write(|db| {
-            let revise = |(index, id): (usize, &&str)| {
+            for (index, id) in ids.iter().enumerate() {
                 let key = key_of(db, id)?;
                 let stored =
                     db.prepare_cached("SELECT head FROM heads WHERE server = ?")?.query_row([key], |row| row.get(0));
@@ -52,9 +52,8 @@ impl Store {
                         .execute(params![key, MOST_REVISIONS])?;
                 }
                 db.prepare_cached("REPLACE INTO heads VALUES (?, ?)")?.execute(params![key, Json(&head)])?;
-                Ok(((*id).to_owned(), head))
-            };
-            ids.iter().enumerate().map(revise).collect()
+            }
+            Ok(())
         })
     }
 

@@ -12,7 +12,7 @@ use ts_rs::TS;
 use super::columns::Json;
 use super::{Store, StoreError};
 use crate::model::redact::Redacted;
-use crate::model::{CallStep, Cost, Finding, Light};
+use crate::model::{CallStep, Cost, Finding, Layer, Light, Verdict};
 
 #[derive(Debug, Clone, Default)]
 pub struct Record {
@@ -92,6 +92,26 @@ pub struct LastCall {
     pub findings: Vec<Finding>,
 }
 
+impl LastCall {
+    pub fn of(fingerprint: &str, verdict: &Verdict) -> Self {
+        let findings = verdict.findings.iter().filter(|finding| finding.layer == Some(Layer::Call));
+        Self {
+            fingerprint: fingerprint.to_owned(),
+            light: verdict.layers.call,
+            tool: verdict.called.clone(),
+            findings: findings.cloned().collect(),
+        }
+    }
+
+    /// Makes this the third light of `verdict`.
+    pub fn put_into(self, verdict: &mut Verdict) {
+        verdict.findings.retain(|finding| finding.layer != Some(Layer::Call));
+        verdict.findings.extend(self.findings);
+        verdict.layers.call = self.light;
+        verdict.called = self.tool;
+    }
+}
+
 impl ScheduleState {
     pub fn calls_on(&self, now: DateTime<Utc>) -> u32 {
         if self.day == Some(now.with_timezone(&Local).date_naive()) { self.calls } else { 0 }
@@ -155,6 +175,13 @@ impl Store {
     pub(crate) fn set_approval(&self, id: &str, approval: &Approval) -> Result<(), StoreError> {
         let sql = "UPDATE servers SET approved_fingerprint = ?, approved_here = ? WHERE key = ?";
         self.write(|db| db.execute(sql, params![approval.fingerprint, approval.here, key_of(db, id)?]).map(drop))
+    }
+
+    /// Pins a client's approval to this launch, unless one is pinned already. Gives the fingerprint that is.
+    pub(crate) fn pin_approval(&self, id: &str, fingerprint: &str) -> Result<String, StoreError> {
+        let sql = "UPDATE servers SET approved_fingerprint = ifnull(approved_fingerprint, ?) WHERE key = ?
+                   RETURNING approved_fingerprint";
+        self.write(|db| db.query_row(sql, params![fingerprint, key_of(db, id)?], |row| row.get(0)))
     }
 
     pub fn update_preferences(&self, id: &str, mut change: impl FnMut(&mut Preferences)) -> Result<(), StoreError> {

@@ -35,6 +35,30 @@ fn a_verdict_comes_back_whole_after_a_restart() {
 }
 
 #[test]
+fn a_probe_that_was_overtaken_gives_only_a_newer_call() {
+    let later = noon() + TimeDelta::seconds(5);
+    let older = Verdict::sample(noon(), [State::Warn, State::Pass, State::Fail]);
+    for (newer_call, wanted) in [(State::Pass, State::Pass), (State::Skipped, State::Fail)] {
+        let folder = tempdir().unwrap();
+        let store = Store::open(folder.path()).unwrap();
+        add(&store, &Verdict::sample(later, [State::Pass, State::Pass, newer_call]));
+        add(&store, &older);
+        let latest = store.latest_probe("s").unwrap().unwrap().verdict;
+        assert_eq!(latest.layers.states(), [State::Pass, State::Pass, wanted]);
+        assert_eq!(all(&store), [older.clone(), latest]);
+    }
+}
+
+#[test]
+fn a_probe_from_a_clock_that_ran_ahead_is_replaced() {
+    let folder = tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    add(&store, &Verdict::sample(Utc::now() + TimeDelta::days(30), [State::Pass; 3]));
+    add(&store, &Verdict::sample(noon(), [State::Fail, State::Skipped, State::Skipped]));
+    assert_eq!(store.latest_probe("s").unwrap().unwrap().verdict.at, noon());
+}
+
+#[test]
 fn what_format_1_stored_opens_whole() {
     let folder = tempdir().unwrap();
     let rows = [include_str!("migrations/1.sql"), include_str!("format-1.sql"), "PRAGMA user_version = 1"].concat();
@@ -47,7 +71,7 @@ fn what_format_1_stored_opens_whole() {
     for (column, read) in [
         ("value FROM settings", json!(store.settings().unwrap())),
         ("preferences FROM servers", json!(record.preferences)),
-        ("schedule FROM servers", json!(record.schedule)),
+        ("ledger FROM servers", json!(record.schedule)),
         ("details FROM details", json!(store.details("s").unwrap())),
         ("limit_source FROM probes", json!(verdict.limit.source)),
         ("findings FROM probes", json!(verdict.findings)),

@@ -23,6 +23,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use chrono::Utc;
+use futures_util::future::BoxFuture;
 use serde_json::Value;
 
 pub(crate) use self::http::fetch_json;
@@ -31,7 +32,7 @@ use self::record::Recorder;
 use self::session::Session;
 pub(crate) use self::tools::declares;
 use crate::model::{
-    Aftermath, Breakdown, CallChoice, Endpoint, Evidence, Handshake, LaunchPlan, MODERN_REVISION, Unstartable,
+    Aftermath, Breakdown, CallChoice, CallPlan, Endpoint, Evidence, Handshake, LaunchPlan, MODERN_REVISION, Unstartable,
 };
 use crate::stages::process::Meter;
 
@@ -50,12 +51,16 @@ pub enum Milestone {
 
 pub type Chooser<'a> = &'a (dyn Fn(&Handshake, &[Value]) -> CallChoice + Sync);
 
+/// Has the last word on a chosen call. It may wait, as for the store, without holding up other probes.
+pub type CallGate<'a> = &'a (dyn Fn(&CallPlan) -> BoxFuture<'static, bool> + Sync);
+
 pub struct Request<'a> {
     pub plan: &'a LaunchPlan,
     /// The longest wait for any one answer.
     pub wait: Duration,
     /// Picks the layer 3 call once the tools are known.
     pub choose: Chooser<'a>,
+    pub gate: Option<CallGate<'a>>,
     pub tell: &'a (dyn Fn(Milestone) + Sync),
 }
 
@@ -82,7 +87,7 @@ pub async fn run(mut request: Request<'_>) -> Evidence {
         if let Ok(listing) = listing.insert(tools::list(session, handshake).await) {
             (request.tell)(Milestone::Listed);
             let offered = offered(request.plan, handshake, &listing.tools);
-            if let CallChoice::Make(plan) = choice.insert((request.choose)(handshake, &offered)) {
+            if let CallChoice::Make(plan) = choice.insert(choose(&request, handshake, &offered).await) {
                 calls = call::make(session, plan, &offered).await;
             }
         }
@@ -108,6 +113,14 @@ pub async fn run(mut request: Request<'_>) -> Evidence {
         steps: record.steps.clone(),
         aftermath,
         helper_headers: record.helper_headers.clone(),
+    }
+}
+
+async fn choose(request: &Request<'_>, handshake: &Handshake, tools: &[Value]) -> CallChoice {
+    let choice = (request.choose)(handshake, tools);
+    match (&choice, request.gate) {
+        (CallChoice::Make(plan), Some(gate)) if !gate(plan).await => CallChoice::NotWanted,
+        _ => choice,
     }
 }
 

@@ -36,7 +36,9 @@ impl Driver {
         let survey = blocking(move || {
             engine.reload_recipes();
             engine.tidy();
-            Arc::new(engine.survey(&query))
+            let survey = engine.survey(&query);
+            engine.record_survey(&survey);
+            Arc::new(survey)
         })
         .await;
         self.settle = (began.elapsed() * 3).clamp(SETTLE, LONGEST_SETTLE);

@@ -21,22 +21,22 @@ const QUICK: Duration = Duration::from_millis(25);
 /// Keeps within the usual limit on open files, which is far lower on macOS.
 const MOST_AT_ONCE: usize = if cfg!(target_os = "macos") { 32 } else { 128 };
 
-pub(super) struct Admission {
+pub(super) struct ProbeQueue {
     cores: usize,
     room: Semaphore,
     /// Fair, so probes start in the order in which they were asked for.
-    queue: tokio::sync::Mutex<()>,
-    seats: Mutex<Seats>,
-    vacated: Notify,
+    line: tokio::sync::Mutex<()>,
+    slots: Mutex<Slots>,
+    freed: Notify,
 }
 
 #[derive(Default)]
-struct Seats {
-    taken: Vec<Seat>,
+struct Slots {
+    taken: Vec<Slot>,
     issued: u64,
 }
 
-struct Seat {
+struct Slot {
     number: u64,
     until: Instant,
     half_cores: usize,
@@ -45,9 +45,9 @@ struct Seat {
     looked: Instant,
 }
 
-impl Seat {
+impl Slot {
     fn is_busy(&mut self, now: Instant) -> bool {
-        let lately = |seat: &Seat| now - seat.seen_busy < IDLE_AFTER;
+        let lately = |slot: &Slot| now - slot.seen_busy < IDLE_AFTER;
         if now > self.until {
             return false;
         }
@@ -65,70 +65,70 @@ impl Seat {
 
 /// A probe's place. Dropping it gives the place up.
 pub(super) struct Ticket<'a> {
-    admission: &'a Admission,
+    queue: &'a ProbeQueue,
     number: u64,
     _room: Option<SemaphorePermit<'a>>,
 }
 
-impl Admission {
+impl ProbeQueue {
     pub fn new(cores: usize) -> Self {
-        let (queue, seats, vacated) = Default::default();
-        Self { cores, room: Semaphore::new(MOST_AT_ONCE), queue, seats, vacated }
+        let (line, slots, freed) = Default::default();
+        Self { cores, room: Semaphore::new(MOST_AT_ONCE), line, slots, freed }
     }
 
     /// `expected` is the server's last handshake time, if it has one.
     pub async fn admit(&self, expected: Option<Duration>) -> Ticket<'_> {
-        let _first_in_line = self.queue.lock().await;
+        let _first_in_line = self.line.lock().await;
         let room = self.room.acquire().await.ok();
         while self.is_full() {
-            tokio::time::timeout(LOOK_EVERY, self.vacated.notified()).await.ok();
+            tokio::time::timeout(LOOK_EVERY, self.freed.notified()).await.ok();
         }
-        self.seat(room, expected)
+        self.slot(room, expected)
     }
 
     /// For a probe that somebody is waiting for. Others still make way for it.
     pub fn admit_at_once(&self, expected: Option<Duration>) -> Ticket<'_> {
-        self.seat(None, expected)
+        self.slot(None, expected)
     }
 
     fn is_full(&self) -> bool {
         let now = Instant::now();
-        let mut seats = self.seats();
-        let newest_first = seats.taken.iter_mut().rev();
+        let mut slots = self.slots();
+        let newest_first = slots.taken.iter_mut().rev();
         let mut claimed = 0;
-        newest_first.filter_map(|seat| seat.is_busy(now).then_some(seat.half_cores)).any(|half_cores| {
+        newest_first.filter_map(|slot| slot.is_busy(now).then_some(slot.half_cores)).any(|half_cores| {
             claimed += half_cores;
             claimed >= self.cores * 2
         })
     }
 
-    fn seat<'a>(&'a self, room: Option<SemaphorePermit<'a>>, expected: Option<Duration>) -> Ticket<'a> {
-        let (mut seats, now) = (self.seats(), Instant::now());
-        seats.issued += 1;
-        let number = seats.issued;
+    fn slot<'a>(&'a self, room: Option<SemaphorePermit<'a>>, expected: Option<Duration>) -> Ticket<'a> {
+        let (mut slots, now) = (self.slots(), Instant::now());
+        slots.issued += 1;
+        let number = slots.issued;
         let half_cores = if expected.is_some_and(|expected| expected < QUICK) { 1 } else { 2 };
         let until = now + (expected.unwrap_or_default() * 2).clamp(USUAL_CLAIM, LONGEST_CLAIM);
-        seats.taken.push(Seat { number, until, half_cores, meter: None, seen_busy: now, looked: now });
-        Ticket { admission: self, number, _room: room }
+        slots.taken.push(Slot { number, until, half_cores, meter: None, seen_busy: now, looked: now });
+        Ticket { queue: self, number, _room: room }
     }
 
-    fn seats(&self) -> MutexGuard<'_, Seats> {
-        self.seats.lock()
+    fn slots(&self) -> MutexGuard<'_, Slots> {
+        self.slots.lock()
     }
 }
 
 impl Ticket<'_> {
     pub fn watch(&self, meter: Meter) {
-        if let Some(seat) = self.admission.seats().taken.iter_mut().find(|seat| seat.number == self.number) {
+        if let Some(slot) = self.queue.slots().taken.iter_mut().find(|slot| slot.number == self.number) {
             let now = Instant::now();
-            (seat.meter, seat.seen_busy, seat.looked) = (Some(meter), now, now);
+            (slot.meter, slot.seen_busy, slot.looked) = (Some(meter), now, now);
         }
     }
 
     /// Nothing more is being timed, so the core is free though the process may linger.
     pub fn release_core(&self) {
-        self.admission.seats().taken.retain(|seat| seat.number != self.number);
-        self.admission.vacated.notify_one();
+        self.queue.slots().taken.retain(|slot| slot.number != self.number);
+        self.queue.freed.notify_one();
     }
 }
 

@@ -16,34 +16,34 @@ const TRY_EVERY: Duration = Duration::from_millis(20);
 /// Another process's probe of a hung server can take minutes; past this, the risk of meeting it is the lesser harm.
 const LONGEST_WAIT: Duration = Duration::from_secs(15);
 
-pub(super) struct Turns {
+pub(super) struct LaunchLocks {
     folder: PathBuf,
-    lines: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
+    mutexes: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
 }
 
-pub(super) struct Turn {
+pub(super) struct LaunchLock {
     _across_processes: Option<File>,
     _in_process: OwnedMutexGuard<()>,
 }
 
-impl Turns {
+impl LaunchLocks {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, lines: Mutex::default() }
+        Self { folder, mutexes: Mutex::default() }
     }
 
     /// `digest` stands for a command with its arguments.
-    pub async fn take(&self, digest: &str) -> Turn {
-        let in_process = self.line(digest).lock_owned().await;
-        Turn { _across_processes: self.lock_file(digest).await, _in_process: in_process }
+    pub async fn take(&self, digest: &str) -> LaunchLock {
+        let in_process = self.mutex(digest).lock_owned().await;
+        LaunchLock { _across_processes: self.lock_file(digest).await, _in_process: in_process }
     }
 
-    fn line(&self, digest: &str) -> Arc<tokio::sync::Mutex<()>> {
-        let mut lines = self.lines.lock();
-        lines.get(digest).and_then(Weak::upgrade).unwrap_or_else(|| {
-            lines.retain(|_, line| line.strong_count() > 0);
-            let line = Arc::default();
-            lines.insert(digest.to_owned(), Arc::downgrade(&line));
-            line
+    fn mutex(&self, digest: &str) -> Arc<tokio::sync::Mutex<()>> {
+        let mut mutexes = self.mutexes.lock();
+        mutexes.get(digest).and_then(Weak::upgrade).unwrap_or_else(|| {
+            mutexes.retain(|_, mutex| mutex.strong_count() > 0);
+            let mutex = Arc::default();
+            mutexes.insert(digest.to_owned(), Arc::downgrade(&mutex));
+            mutex
         })
     }
 
