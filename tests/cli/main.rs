@@ -10,12 +10,14 @@ mod diagnosis;
 mod guard;
 mod history;
 mod layers;
+mod manual;
 mod processes;
 mod protocol;
 #[cfg(unix)]
 mod published;
 #[cfg(unix)]
 mod recipes;
+mod released;
 mod repair_launches;
 mod repairs;
 mod samples;

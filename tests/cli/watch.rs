@@ -14,13 +14,13 @@ use crate::sandbox::{Sandbox, free_port, lights, wait_until};
 const RARELY: &[&str] = &["--interval", "3600"];
 const OFTEN: &[&str] = &["--interval", "0.3"];
 
-struct Watch {
+pub struct Watch {
     child: Child,
     lines: Receiver<Value>,
 }
 
 impl Watch {
-    fn start(sandbox: &Sandbox, args: &[&str]) -> Self {
+    pub fn start(sandbox: &Sandbox, args: &[&str]) -> Self {
         let mut command = sandbox.command(&[&["watch", "--json"], args].concat());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (printed, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
@@ -32,7 +32,7 @@ impl Watch {
 
     /// Well within the minute after which the monitor would find a change that it had missed.
     #[track_caller]
-    fn next(&self) -> Value {
+    pub fn next(&self) -> Value {
         self.lines.recv_timeout(Duration::from_secs(40)).expect("a result")
     }
 }
@@ -42,6 +42,13 @@ impl Drop for Watch {
         self.child.kill().unwrap();
         self.child.wait().unwrap();
     }
+}
+
+pub fn metrics_page(address: &str) -> String {
+    let (mut stream, mut page) = (TcpStream::connect(address).unwrap(), String::new());
+    stream.write_all(b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+    stream.read_to_string(&mut page).unwrap();
+    page
 }
 
 #[test]
@@ -202,9 +209,7 @@ fn metrics_give_each_layer_and_the_handshake() {
     let watch = Watch::start(&sandbox, &["--metrics", &address]);
     watch.next();
 
-    let (mut stream, mut page) = (TcpStream::connect(&address).unwrap(), String::new());
-    stream.write_all(b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
-    stream.read_to_string(&mut page).unwrap();
+    let page = metrics_page(&address);
     assert!(page.contains(r#"server="a\"b",client="claude-code",layer="call",state="fail"} 1"#), "{page}");
     assert!(page.contains("trilight_handshake_seconds{") && page.contains(r#"client="claude-code"} 30"#), "{page}");
 }
