@@ -130,7 +130,7 @@ fn a_missing_data_folder_is_named_only_where_the_path_is_full() {
 
 #[test]
 fn the_manuals_recipe_works_and_a_broken_one_beside_it_is_named() {
-    let manual = include_str!("../../docs/recipes.md");
+    let manual = include_str!("../../docs/reference/recipes.md");
     let recipe = manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
     let sandbox = Sandbox::patient();
     let file = format!("[[recipe]]\nnme = 'typo'\n{}", recipe.replace(r#"["shop"]"#, r#"["scripted"]"#));

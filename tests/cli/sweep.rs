@@ -152,9 +152,9 @@ fn every_recipe_has_a_case_and_a_row_in_the_manual() {
     let data: String = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
     let names = data.lines().filter_map(|line| Some(line.strip_prefix("name = ")?.trim_matches('"').to_owned()));
     assert_eq!(names.collect::<BTreeSet<_>>(), covered);
-    let manual = fs::read_to_string(root().join("docs/recipes.md")).unwrap();
+    let manual = fs::read_to_string(root().join("docs/reference/recipes.md")).unwrap();
     for name in covered {
-        assert!(manual.contains(&format!("| `{name}` |")), "{name} is not in docs/recipes.md");
+        assert!(manual.contains(&format!("| `{name}` |")), "{name} is not in docs/reference/recipes.md");
     }
 }
 

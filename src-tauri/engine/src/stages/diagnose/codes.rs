@@ -28,7 +28,7 @@ mod tests {
 
     const INTRODUCTION: &str = "# Finding codes\n\n\
         Every finding has one of these codes, which keeps its meaning in whichever layer it shows up. \
-        `trilight explain CODE` prints one. [diagnosis.md](diagnosis.md) says how a cause is chosen.\n\n\
+        `trilight explain CODE` prints one. [Diagnosis](reference/diagnosis.md) says how a cause is chosen.\n\n\
         This page is generated from the catalogue of causes and the messages: \
         `TRILIGHT_UPDATE=1 cargo test --workspace --no-default-features --lib -- page_of_codes`.\n";
 

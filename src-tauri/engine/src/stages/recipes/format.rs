@@ -1,4 +1,4 @@
-//! A recipe as it is written. docs/recipes.md describes each key.
+//! A recipe as it is written. docs/reference/recipes.md describes each key.
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
