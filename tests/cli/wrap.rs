@@ -121,6 +121,24 @@ fn bad_requests_get_errors_and_the_server_goes_on() {
 }
 
 #[test]
+fn the_handshake_settles_on_the_clients_revision_or_the_newest() {
+    for (asked, given) in [("2024-10-07", "2024-10-07"), ("2025-06-18", "2025-06-18"), ("2099-01-01", "2025-11-25")] {
+        let mut session = Session::start(&["--", "notes"]);
+        session.send(json!({ "id": 1, "method": "initialize", "params": { "protocolVersion": asked } }));
+        let result = &session.reply()["result"];
+        assert_eq!(result["protocolVersion"], given);
+        assert_eq!(result["serverInfo"]["name"], "trilight-wrap");
+    }
+}
+
+#[test]
+fn a_last_request_needs_no_line_feed() {
+    let mut session = Session::start(&["--", "notes"]);
+    session.server.stdin.take().unwrap().write_all(br#"{"id":1,"method":"tools/list"}"#).unwrap();
+    assert_eq!(session.reply()["result"]["tools"][1]["name"], "run");
+}
+
+#[test]
 fn output_and_time_are_limited() {
     let (is_error, text) = Session::start(&["--max-output", "5000", "--", "notes"]).run(json!({ "args": ["flood"] }));
     assert!(is_error && text.contains("output limit") && text.len() < 6000, "{text}");

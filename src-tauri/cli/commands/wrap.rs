@@ -33,6 +33,6 @@ pub async fn run(args: Args, context: &Context) -> Result<ExitCode, Failure> {
         time_limit: Duration::from_secs(args.timeout.into()),
         output_limit: args.max_output as usize,
     };
-    wrap::serve(wrapped, context.language, tokio::io::stdin(), tokio::io::stdout()).await.map_err(Failure::Output)?;
+    wrap::serve(wrapped, context.language).await.map_err(Failure::Output)?;
     Ok(ExitCode::SUCCESS)
 }

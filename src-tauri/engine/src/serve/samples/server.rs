@@ -1,15 +1,19 @@
 //! The samples' side of the protocol. Their words are a server's output, so they are not translated.
 
-use std::io::{self, BufRead, Write};
 use std::process::{Command, Stdio};
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, io, thread};
 
-use serde_json::{Value, json};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams, ServerConfig, Tool,
+    ToolAnnotations, object,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::json;
 
 use super::{SLOW_LIMIT_SECONDS, Sample};
-use crate::model::RpcError;
-use crate::serve::serving::{failure, introduction, success, tool_result};
+use crate::serve::{introduction, serve_on_stdio, tool_result};
 
 const INNER_PROGRAM: &str = "sample-pdf2text";
 const DATABASE_VARIABLE: &str = "SAMPLE_ORDERS_DATABASE";
@@ -22,29 +26,40 @@ pub(super) fn serve(sample: Sample) -> io::Result<()> {
         }
         _ => {}
     }
-    for line in io::stdin().lock().lines() {
-        let request: Value = serde_json::from_str(&line?).unwrap_or_default();
-        let (Some(id), Some(method)) = (request.get("id"), request["method"].as_str()) else { continue };
-        let reply = match result(sample, method, &request["params"]) {
-            Some(result) => success(id, result),
-            None => failure(id, RpcError::METHOD_NOT_FOUND, "Method not found"),
-        };
-        writeln!(io::stdout(), "{reply}")?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(serve_on_stdio(sample));
+    // A blocked read of stdin would keep an orderly shutdown waiting.
+    runtime.shutdown_background();
+    result
+}
+
+impl ServerHandler for Sample {
+    fn get_info(&self) -> ServerConfig {
+        introduction(self.into())
     }
-    Ok(())
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(vec![tool(*self)]))
+    }
+
+    async fn call_tool(
+        &self,
+        _: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let result = match answer(*self) {
+            Ok(text) => tool_result([text], false),
+            Err(text) => tool_result([text], true),
+        };
+        Ok(result.into())
+    }
 }
 
-fn result(sample: Sample, method: &str, params: &Value) -> Option<Value> {
-    Some(match method {
-        "initialize" => introduction(sample.into(), params),
-        "ping" => json!({}),
-        "tools/list" => json!({ "tools": [tool(sample)] }),
-        "tools/call" => answer(sample).map_or_else(|text| tool_result([text], true), |text| tool_result([text], false)),
-        _ => return None,
-    })
-}
-
-fn tool(sample: Sample) -> Value {
+fn tool(sample: Sample) -> Tool {
     let (name, description) = match sample {
         Sample::Notes => ("list_notes", "Lists the titles of the notes"),
         Sample::CodeSearch => ("list_languages", "Lists the languages that can be searched"),
@@ -53,8 +68,8 @@ fn tool(sample: Sample) -> Value {
         Sample::Deploy => ("deploy_site", "Pretends to publish a site"),
         Sample::Weather => ("list_stations", "Lists the weather stations"),
     };
-    let hints = json!({ "readOnlyHint": sample != Sample::Deploy, "openWorldHint": false });
-    json!({ "name": name, "description": description, "inputSchema": { "type": "object" }, "annotations": hints })
+    let hints = ToolAnnotations::new().read_only(sample != Sample::Deploy).open_world(false);
+    Tool::new(name, description, object(json!({ "type": "object" }))).annotate(hints)
 }
 
 fn answer(sample: Sample) -> Result<String, String> {

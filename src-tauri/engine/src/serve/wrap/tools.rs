@@ -1,5 +1,6 @@
 //! The two tools: what they accept, and how a run becomes a result.
 
+use rmcp::model::{self, CallToolResult, ToolAnnotations, object};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use strum::{Display, EnumString};
@@ -10,7 +11,7 @@ use super::execution::{self, Ending, Outcome};
 use super::invocation::{self, Refusal};
 use crate::model::i18n::Language;
 use crate::model::{Exit, Unstartable};
-use crate::serve::serving::tool_result;
+use crate::serve::tool_result;
 
 /// Further calls wait their turn.
 const CALLS_AT_ONCE: usize = 8;
@@ -41,32 +42,30 @@ impl Tools {
     }
 
     /// The fixed arguments stay out of it: they may hold a key, and a model reads this.
-    pub fn list(&self) -> Value {
-        json!([{
-            "name": Tool::Version.to_string(),
-            "description": self.say("wrap-tool-version", ""),
-            "inputSchema": { "type": "object", "properties": {} },
-            "annotations": { "readOnlyHint": true, "openWorldHint": false },
-        }, {
-            "name": Tool::Run.to_string(),
-            "description": self.say("wrap-tool-run", ""),
-            "inputSchema": {
-                "type": "object",
-                "properties": {
-                    "args": {
-                        "type": "array",
-                        "items": { "type": "string" },
-                        "description": self.say("wrap-tool-run.args", ""),
-                    },
-                    "stdin": { "type": "string", "description": self.say("wrap-tool-run.stdin", "") },
+    pub fn list(&self) -> Vec<model::Tool> {
+        let no_arguments = json!({ "type": "object", "properties": {} });
+        let run_arguments = json!({
+            "type": "object",
+            "properties": {
+                "args": {
+                    "type": "array",
+                    "items": { "type": "string" },
+                    "description": self.say("wrap-tool-run.args", ""),
                 },
-                "additionalProperties": false,
+                "stdin": { "type": "string", "description": self.say("wrap-tool-run.stdin", "") },
             },
-            "annotations": { "readOnlyHint": false, "destructiveHint": true, "openWorldHint": true },
-        }])
+            "additionalProperties": false,
+        });
+        let version =
+            model::Tool::new(Tool::Version.to_string(), self.say("wrap-tool-version", ""), object(no_arguments));
+        let run = model::Tool::new(Tool::Run.to_string(), self.say("wrap-tool-run", ""), object(run_arguments));
+        vec![
+            version.annotate(ToolAnnotations::new().read_only(true).open_world(false)),
+            run.annotate(ToolAnnotations::new().read_only(false).destructive(true).open_world(true)),
+        ]
     }
 
-    pub async fn call(&self, tool: Tool, arguments: Value) -> Value {
+    pub async fn call(&self, tool: Tool, arguments: Value) -> CallToolResult {
         let wrapped = &self.wrapped;
         let (fixed, given) = match (tool, serde_json::from_value::<Option<RunArguments>>(arguments)) {
             (Tool::Version, _) => (invocation::version_args(wrapped), RunArguments::default()),
@@ -84,7 +83,7 @@ impl Tools {
         }
     }
 
-    fn report(&self, tool: Tool, Outcome { stdout, stderr, ending }: Outcome) -> Value {
+    fn report(&self, tool: Tool, Outcome { stdout, stderr, ending }: Outcome) -> CallToolResult {
         let succeeded = matches!(ending, Ending::Exited(Exit { code: Some(0), .. }));
         let remark = match ending {
             Ending::Exited(_) if succeeded && stdout.is_empty() && stderr.is_empty() => self.say("wrap-silent", ""),
