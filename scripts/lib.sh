@@ -127,6 +127,12 @@ npm_tools() {
   echo "$(cache_folder "npm-$*")/node_modules/.bin"
 }
 
+# The same for conda-forge packages.
+conda_tools() {
+  once "$(cache_folder "conda-$*")" from_conda_forge "$@"
+  echo "$(cache_folder "conda-$*")/bin"
+}
+
 # Prints the path of a release build of the CLI. TRILIGHT_BIN names another.
 release_cli() {
   [[ ${TRILIGHT_BIN:-} ]] || cargo build --locked --release --no-default-features >&2
