@@ -23,7 +23,7 @@ pub(super) fn programs() -> Vec<PathBuf> {
 pub(super) fn command(program: &Path) -> Command {
     let mut command = Command::new(program);
     // A test harness has no `main` of ours, so there a test stands in for it.
-    let as_test = ["--exact", "process::helper::guardian_of_the_unit_tests", "--ignored", "--test-threads=1"];
+    let as_test = ["--exact", "stages::process::helper::guardian_of_the_unit_tests", "--ignored", "--test-threads=1"];
     command.args(if cfg!(test) { &as_test[..] } else { &[FLAG] });
     command.stdout(Stdio::null()).stderr(Stdio::null());
     command
