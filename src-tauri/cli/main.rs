@@ -71,7 +71,8 @@ impl Command {
 fn main() -> ExitCode {
     trilight_engine::stages::process::become_guardian_if_asked();
     trilight_engine::serve::samples::serve_if_asked();
-    let mut context = Context::new(Machine::current(Frontend::Terminal));
+    let machine = Machine::current(Frontend::Terminal).inspect(trilight_engine::stages::log::start);
+    let mut context = Context::new(machine);
     let cli: Cli = match usage::parse(&mut context) {
         Ok(cli) => cli,
         Err(failure) => return failure.report(context.language),

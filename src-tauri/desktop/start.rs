@@ -72,6 +72,7 @@ pub fn run(machine: Machine, options: Options) -> Result<ExitCode, Failure> {
 }
 
 fn begin(app: &AppHandle, machine: Machine, options: Options) -> Result<(), Failure> {
+    trilight_engine::stages::log::start(&machine);
     let engine = Engine::open(machine)?;
     if options.demo {
         engine.store.update_settings(|settings| settings.consented = true)?;

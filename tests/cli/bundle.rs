@@ -25,6 +25,27 @@ fn bundle(sandbox: &Sandbox, names: &[&str]) -> BTreeMap<String, String> {
 }
 
 #[test]
+fn the_log_is_silent_when_all_is_well_and_holds_no_secret_when_it_speaks() {
+    let (mut sandbox, secret) = (Sandbox::new(), "planted-4f9c27d1e8");
+    sandbox.env.insert("USER".into(), "hanako".into());
+    // A server's name is logged, so a secret that stands in one reaches the log's redactor.
+    let entry = with(sandbox.server("s", json!({})), json!({ "env": { "SHOP_API_KEY": secret } }));
+    sandbox.register(json!({ format!("hanako {secret}"): entry }));
+    let path = sandbox.data.join("trilight.log");
+    sandbox.check(&[]);
+    assert!(!path.exists());
+
+    sandbox.env.insert("TRILIGHT_LOG".into(), "trace".into());
+    sandbox.check(&[]);
+    let log = fs::read_to_string(&path).unwrap();
+    assert!(log.contains("hanako [secret:18]") && log.contains("tools/list") && !log.contains(secret), "{log}");
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777, 0o600);
+    let tail = &bundle(&sandbox, &[])["trilight-log.txt"];
+    assert!(tail.contains("[user] [secret:18]") && !tail.contains("hanako"), "{tail}");
+}
+
+#[test]
 fn it_tells_what_broke_and_what_changed_without_launching_anything() {
     let mut sandbox = Sandbox::new();
     sandbox.env.insert("USER".into(), "hanako".into());

@@ -12,6 +12,7 @@ pub mod diagnose;
 pub mod history;
 pub(crate) mod inspect;
 pub mod launch;
+pub mod log;
 pub mod probe;
 pub mod process;
 pub(crate) mod recipes;

@@ -25,6 +25,7 @@ use self::section::Section;
 use crate::app::report::Report;
 use crate::engine::{Engine, Server, Survey};
 use crate::model::redact::Redactor;
+use crate::stages::log;
 
 const LONGEST_FOLDER_NAME: usize = 40;
 
@@ -73,6 +74,8 @@ impl Bundle {
             "system.txt".to_owned(),
             anonymiser.text(&system.iter().map(|(name, value)| format!("{name}: {value}\n")).collect::<String>()),
         );
+        let own_log = redactor.text(&log::tail(&engine.machine.data_dir));
+        add("trilight-log.txt".to_owned(), anonymiser.text(own_log.as_str()));
         for (index, section) in sections.iter().enumerate() {
             let folder = folder_name(index, &anonymiser.text(&section.name));
             add(format!("{folder}/diagnosis.md"), anonymiser.text(&markdown::of(section, &system, language)));

@@ -1,6 +1,6 @@
 //! Asks a login shell, or the desktop's session manager, for its environment.
 
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -40,25 +40,31 @@ pub(super) fn session_manager(machine: &Machine) -> Option<Environment> {
     Some(Environment::inherited(machine.os, pairs))
 }
 
-fn output_of(mut command: Command, machine: &Machine, limit: Duration) -> Option<String> {
+fn output_of(command: Command, machine: &Machine, limit: Duration) -> Option<String> {
+    let program = command.get_program().to_owned();
+    let report = |error: &io::Error| tracing::warn!(?program, %error, "cannot learn the session's environment");
+    run(command, machine, limit).inspect_err(report).ok()
+}
+
+fn run(mut command: Command, machine: &Machine, limit: Duration) -> io::Result<String> {
     // A pipe would stay open for as long as any daemon that a start-up file leaves behind.
-    let mut output = tempfile::tempfile().ok()?;
+    let mut output = tempfile::tempfile()?;
     command.env_clear().envs(machine.env.iter().map(|variable| (&variable.name, &variable.value)));
-    command.current_dir(&machine.home).stdin(Stdio::null()).stdout(output.try_clone().ok()?).stderr(Stdio::null());
+    command.current_dir(&machine.home).stdin(Stdio::null()).stdout(output.try_clone()?).stderr(Stdio::null());
     // SAFETY: `setsid` is async-signal-safe. It keeps an interactive shell from taking over Trilight's terminal.
     unsafe { command.pre_exec(|| setsid().map(drop).map_err(Into::into)) };
-    let mut child = command.spawn().ok()?;
+    let mut child = command.spawn()?;
     let deadline = Instant::now() + limit;
-    while child.try_wait().ok()?.is_none() {
+    while child.try_wait()?.is_none() {
         if Instant::now() > deadline {
-            kill_process_group(Pid::from_child(&child), Signal::KILL).ok()?;
-            child.wait().ok()?;
-            return None;
+            kill_process_group(Pid::from_child(&child), Signal::KILL)?;
+            child.wait()?;
+            return Err(io::ErrorKind::TimedOut.into());
         }
         std::thread::sleep(Duration::from_millis(5));
     }
     let mut bytes = Vec::new();
-    output.rewind().ok()?;
-    output.take(MOST_BYTES).read_to_end(&mut bytes).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    output.rewind()?;
+    output.take(MOST_BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -21,7 +21,7 @@ use crate::model::names::file_name;
 use crate::model::{
     ClientId, Context, Definition, Identity, Inventory, Os, Query, Registration, Scope, Standing, Trust,
 };
-use crate::stages::ambient;
+use crate::stages::{ambient, log};
 pub(crate) use each::{gemini, rules_of};
 pub(crate) use rules::{LimitSetting, Place, Shape, Unit};
 use survey::Survey;
@@ -29,6 +29,14 @@ pub(crate) use wsl::wsl_distributions;
 
 /// Every server that the clients on this machine know. Launches nothing, and never fails: bad input is a finding.
 pub(crate) fn discover(machine: &Machine, query: &Query) -> Inventory {
+    let _stage = tracing::info_span!("clients").entered();
+    let inventory = read_files(machine, query);
+    log::hide_secrets_of(&inventory.registrations);
+    tracing::debug!(files = inventory.files.len(), servers = inventory.registrations.len(), "read the config files");
+    inventory
+}
+
+fn read_files(machine: &Machine, query: &Query) -> Inventory {
     let machine = &with_shell_settings(machine);
     let mut survey = Survey::new(machine, query);
     if let Some(file) = &query.config {

@@ -11,7 +11,9 @@ use super::{Fault, Flaw, MOST_BYTES};
 
 /// `None` when the file is absent or cannot be read.
 pub(crate) fn read_text(path: &Path) -> Option<String> {
-    Some(decode(&read_bytes(path)?.ok()?).0.into_owned())
+    let report = |fault: &Fault| tracing::warn!(?path, flaw = ?fault.flaw, "cannot read a file");
+    let bytes = read_bytes(path)?.inspect_err(report).ok()?;
+    Some(decode(&bytes).0.into_owned())
 }
 
 /// `None` when there is no such file.

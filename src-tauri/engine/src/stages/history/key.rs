@@ -32,7 +32,11 @@ impl Key {
             io::Result::Ok(if damaged { file.persist(&path)? } else { file.persist_noclobber(&path)? })
         };
         // Another process may have been first, and on a read-only disk the key lasts for this run only.
-        keep().ok();
+        if let Err(error) = keep()
+            && error.kind() != io::ErrorKind::AlreadyExists
+        {
+            tracing::warn!(%error, "cannot save the key");
+        }
         Ok(Self::from_bytes(stored().unwrap_or(fresh)))
     }
 

@@ -25,7 +25,9 @@ impl Planner {
 
     /// Starts nothing that the registration names. It can block while a login shell reports its environment.
     pub fn plan(&self, registration: &Registration) -> LaunchPlan {
-        let rules = &rules_of(registration.identity.client).launch;
+        let identity = &registration.identity;
+        tracing::debug!(client = %identity.client, server = identity.name, "planning the launch");
+        let rules = &rules_of(identity.client).launch;
         let (client_env, basis) = self.client_environment(registration, rules.habitat);
         let folder = self.client_folder(registration, rules);
         let start = Start { registration, client_env: &client_env, folder: &folder };

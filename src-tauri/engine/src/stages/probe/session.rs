@@ -88,6 +88,7 @@ impl Session {
     /// Why `request` got no answer in `waited`.
     pub async fn silence(&mut self, request: &Value, waited: Duration) -> Breakdown {
         self.stalled = true;
+        tracing::info!(method = request["method"].as_str(), ?waited, "no answer in time");
         self.record.note(Channel::Event, format!("timeout {waited:?}"));
         self.transport.explain_silence(request).await.unwrap_or(Breakdown::Timeout(waited))
     }
@@ -100,6 +101,7 @@ impl Session {
     ) -> Result<u64, Breakdown> {
         self.methods.push(method);
         let id = self.methods.len() as u64;
+        tracing::debug!(id, method, "sending a request");
         // A call's arguments are the user's, and may be private in ways that no redactor knows.
         let shown = match params["name"].as_str() {
             Some(tool) => tool.to_owned(),

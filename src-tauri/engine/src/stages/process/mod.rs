@@ -67,7 +67,12 @@ pub(crate) async fn spawn(plan: &ProcessPlan) -> Result<(Tree, Pipes), Unstartab
     if !plan.cwd.is_dir() {
         return Err(Unstartable::MissingFolder(plan.cwd.clone()));
     }
-    system::spawn(plan).await
+    let spawned = system::spawn(plan).await;
+    match &spawned {
+        Err(Unstartable::OwnFault(error)) => tracing::warn!(error, "cannot start a guarded process"),
+        _ => tracing::debug!(started = spawned.is_ok(), "launched a process"),
+    }
+    spawned
 }
 
 impl Tree {

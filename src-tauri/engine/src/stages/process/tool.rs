@@ -66,6 +66,8 @@ impl Tool {
 async fn text_of(pipe: impl AsyncRead + Unpin) -> String {
     let mut bytes = Vec::new();
     // What was read before an error is all that there is to judge.
-    let _ = pipe.take(MOST_OUTPUT).read_to_end(&mut bytes).await;
+    if let Err(error) = pipe.take(MOST_OUTPUT).read_to_end(&mut bytes).await {
+        tracing::warn!(%error, "cannot read all of a tool's output");
+    }
     decode_lines(&bytes)
 }
