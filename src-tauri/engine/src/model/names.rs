@@ -5,10 +5,6 @@ pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
-pub(crate) fn is_among_in_any_case(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
-}
-
 /// What a shell takes for the name of a variable.
 pub(crate) fn is_variable_name(text: &str) -> bool {
     text.starts_with(|first: char| !first.is_ascii_digit())
@@ -23,11 +19,6 @@ pub(crate) fn is_plain_name(text: &str) -> bool {
 /// The name and the value in a shell's `NAME=value`.
 pub(crate) fn assignment(word: &str) -> Option<(&str, &str)> {
     word.split_once('=').filter(|(name, _)| is_variable_name(name))
-}
-
-/// The flag after which a Unix shell takes its script, alone or among others as in `-lc`.
-pub(crate) fn is_script_flag(word: &str) -> bool {
-    word.starts_with('-') && !word.starts_with("--") && word.ends_with('c')
 }
 
 /// In lower case: `getAPIKey2`, `--get-api-key` and `GET_API_KEY` all give `get api key`.
@@ -51,18 +42,18 @@ pub(crate) fn file_name(path: &str) -> &str {
 
 /// A command's file name in lower case, without a Windows extension.
 pub(crate) fn program_stem(command: &str) -> String {
-    without_extension(file_name(command).to_lowercase(), "exe cmd bat ps1")
+    without_extension(file_name(command).to_lowercase(), &["exe", "cmd", "bat", "ps1"])
 }
 
 /// The same, and without a script's extension or Python's version: `C:\Python\Python3.12.exe` is `python`.
 pub(crate) fn program_name(command: &str) -> String {
-    let name = without_extension(program_stem(command), "js mjs cjs py");
+    let name = without_extension(program_stem(command), &["js", "mjs", "cjs", "py"]);
     let is_python = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') == "python";
     if is_python { "python".to_owned() } else { name }
 }
 
-fn without_extension(mut name: String, extensions: &str) -> String {
-    if let Some(dot) = name.rfind('.').filter(|dot| is_among(&name[dot + 1..], extensions)) {
+fn without_extension(mut name: String, extensions: &[&str]) -> String {
+    if let Some(dot) = name.rfind('.').filter(|dot| extensions.contains(&&name[dot + 1..])) {
         name.truncate(dot);
     }
     name

@@ -10,13 +10,15 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use crate::model::machine::{Frontend, Machine};
-use crate::model::names::is_among;
 use crate::model::{Basis, Environment, Origin, Os};
 use crate::stages::config::{dotenv, read_text};
 
 /// What a desktop session has before any shell adds to it.
-const SESSION_VARIABLES: &str = "HOME USER LOGNAME SHELL LANG LANGUAGE TZ TMPDIR DISPLAY WAYLAND_DISPLAY XAUTHORITY \
-                                 DBUS_SESSION_BUS_ADDRESS SSH_AUTH_SOCK __CF_USER_TEXT_ENCODING";
+#[rustfmt::skip]
+const SESSION_VARIABLES: &[&str] = &[
+    "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LANGUAGE", "TZ", "TMPDIR", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY",
+    "DBUS_SESSION_BUS_ADDRESS", "SSH_AUTH_SOCK", "__CF_USER_TEXT_ENCODING",
+];
 
 pub(crate) fn terminal_environment(machine: &Machine) -> Environment {
     terminal(machine).0
@@ -58,7 +60,7 @@ pub(crate) fn desktop(machine: &Machine) -> (Environment, Basis) {
     let mut env = machine.env.clone();
     env.retain(|variable| {
         let name = variable.name.as_str();
-        name.starts_with("XDG_") || name.starts_with("LC_") || is_among(name, SESSION_VARIABLES)
+        name.starts_with("XDG_") || name.starts_with("LC_") || SESSION_VARIABLES.contains(&name)
     });
     if machine.os == Os::MacOs {
         env.set("PATH", "/usr/bin:/bin:/usr/sbin:/sbin", Origin::Inherited);

@@ -1,14 +1,15 @@
 //! The environment that Windows would give a program started now, which is not the one that Trilight was given.
 
 use crate::model::machine::Machine;
-use crate::model::names::is_among_in_any_case;
 use crate::model::{Environment, Origin};
 
 /// Set at sign-in, and not kept in the registry's two `Environment` keys.
-const SESSION_VARIABLES: &str = "ALLUSERSPROFILE APPDATA COMMONPROGRAMFILES COMMONPROGRAMFILES(X86) \
-                                 COMMONPROGRAMW6432 COMPUTERNAME HOMEDRIVE HOMEPATH LOCALAPPDATA LOGONSERVER \
-                                 PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86) PROGRAMW6432 PUBLIC SESSIONNAME \
-                                 SYSTEMDRIVE SYSTEMROOT USERDOMAIN USERNAME USERPROFILE";
+#[rustfmt::skip]
+const SESSION_VARIABLES: &[&str] = &[
+    "ALLUSERSPROFILE", "APPDATA", "COMMONPROGRAMFILES", "COMMONPROGRAMFILES(X86)", "COMMONPROGRAMW6432", "COMPUTERNAME",
+    "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "LOGONSERVER", "PROGRAMDATA", "PROGRAMFILES", "PROGRAMFILES(X86)",
+    "PROGRAMW6432", "PUBLIC", "SESSIONNAME", "SYSTEMDRIVE", "SYSTEMROOT", "USERDOMAIN", "USERNAME", "USERPROFILE",
+];
 
 type Values = Vec<(String, String)>;
 
@@ -18,7 +19,7 @@ pub(super) fn environment(machine: &Machine) -> Option<Environment> {
 
 /// The user's values replace the system's, except that the user's `Path` goes after the system's.
 fn compose(own: &Environment, system: &Values, user: &Values) -> Environment {
-    let is_sessions = |name: &str| is_among_in_any_case(name, SESSION_VARIABLES);
+    let is_sessions = |name: &str| SESSION_VARIABLES.iter().any(|listed| listed.eq_ignore_ascii_case(name));
     let mut env = own.clone();
     env.retain(|variable| is_sessions(&variable.name));
     for values in [system, user] {

@@ -2,34 +2,10 @@
 
 use std::path::Path;
 
-use strum::Display;
-
-use crate::model::names::{is_among, is_plain_name, is_script_flag, program_stem};
+use super::{CommandLine, Kind};
+pub(crate) use super::{Ecosystem, Runner};
+use crate::model::names::is_plain_name;
 use crate::model::{Endpoint, LaunchPlan, Origin, ProcessPlan};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
-pub enum Runner {
-    /// Also `npm exec`.
-    #[strum(to_string = "npx")]
-    Npx,
-    #[strum(to_string = "bunx")]
-    Bunx,
-    #[strum(to_string = "pnpm dlx")]
-    PnpmDlx,
-    #[strum(to_string = "yarn dlx")]
-    YarnDlx,
-    /// Also `uv tool run`.
-    #[strum(to_string = "uvx")]
-    Uvx,
-    #[strum(to_string = "pipx run")]
-    Pipx,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ecosystem {
-    Npm,
-    Python,
-}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PackageLaunch {
@@ -48,32 +24,7 @@ pub struct PackageLaunch {
     pub from_registry: bool,
 }
 
-const NPM_VALUE_OPTIONS: &str = "-p --package -c --call --registry --cache --prefix --loglevel --userconfig -w \
-    --workspace --node-options --shell --script-shell --allow-build --reporter --dir -C";
-const PYTHON_VALUE_OPTIONS: &str = "--from --spec -w --with --with-editable --with-requirements -p --python --index \
-    --default-index -i --index-url --extra-index-url -f --find-links --index-strategy --keyring-provider -c \
-    --constraints --constraint -b --build-constraints --overrides --env-file --directory --project --cache-dir \
-    --config-file --refresh-package --reinstall-package -P --upgrade-package --resolution --prerelease --link-mode \
-    --exclude-newer --python-preference --python-platform --color --allow-insecure-host -C --config-setting \
-    --no-build-package --no-binary-package --torch-backend --pip-args --package --extra --group";
-
-impl Ecosystem {
-    /// Whether the word after this option of a runner is its value.
-    pub fn takes_value(self, option: &str) -> bool {
-        is_among(option, if self == Self::Npm { NPM_VALUE_OPTIONS } else { PYTHON_VALUE_OPTIONS })
-    }
-
-    /// Whether this option names the package, which makes the operand a program in it.
-    pub fn names_package(self, option: &str) -> bool {
-        is_among(option, if self == Self::Npm { "-p --package" } else { "--from --spec" })
-    }
-}
-
 impl Runner {
-    pub fn ecosystem(self) -> Ecosystem {
-        if matches!(self, Self::Uvx | Self::Pipx) { Ecosystem::Python } else { Ecosystem::Npm }
-    }
-
     /// The variables that move its caches, each with a folder name.
     fn cache_variables(self) -> &'static [(&'static str, &'static str)] {
         match self {
@@ -99,31 +50,26 @@ impl PackageLaunch {
     }
 
     pub fn recognise(command: &str, args: &[String]) -> Option<Self> {
-        let words = unwrapped(command, args);
-        let (command, args) = words.split_first()?;
-        let (runner, rest) = runner_of(&program_stem(command), args)?;
-        let mut words = rest.iter();
-        let mut options = Vec::new();
-        let first = loop {
-            match words.next()? {
-                word if word == "--" => break words.next()?,
-                word if !word.starts_with('-') => break word,
-                word => options.push(match word.split_once('=') {
-                    Some((name, value)) => (name.to_owned(), Some(value.to_owned())),
-                    None => {
-                        (word.clone(), runner.ecosystem().takes_value(word).then(|| words.next().cloned()).flatten())
-                    }
-                }),
-            }
-        };
-        let named =
-            options.iter().rfind(|(name, _)| runner.ecosystem().names_package(name)).and_then(|(_, v)| v.clone());
+        let line = CommandLine::read(command, args);
+        // A runner is itself a script: `node npx-cli.js`.
+        let step = line.unwrapped().iter().find(|step| step.kind != Kind::Interpreter || step.module().is_some())?;
+        let Kind::Runner(runner) = step.kind else { return None };
+        let (first, args) = step.operands().split_first()?;
+        let named = step.named_packages().pop().map(str::to_owned);
         let program = named.is_some().then(|| first.clone());
         let spec = named.unwrap_or_else(|| first.clone());
         let split = split_spec(&spec, runner.ecosystem());
         let from_registry = split.is_some();
         let (package, version) = split.unwrap_or((spec, None));
-        Some(Self { runner, package, version, program, args: words.cloned().collect(), options, from_registry })
+        Some(Self {
+            runner,
+            package,
+            version,
+            program,
+            args: args.to_vec(),
+            options: step.options.clone(),
+            from_registry,
+        })
     }
 
     /// The value of the last of the runner's options with one of these names.
@@ -154,43 +100,9 @@ pub fn cold_plan(plan: &LaunchPlan, empty_dir: &Path) -> Option<LaunchPlan> {
     Some(LaunchPlan { endpoint: Some(Endpoint::Process(process)), ..plan.clone() })
 }
 
-/// The command line that really runs, without a `cmd /c`, `sh -c` or `env` in front of it.
+/// The words of the command that really runs: see [`CommandLine::unwrapped`].
 pub fn unwrapped(command: &str, args: &[String]) -> Vec<String> {
-    let inner = match program_stem(command).as_str() {
-        "cmd" => args.iter().position(|arg| arg.eq_ignore_ascii_case("/c")).map(|at| match &args[at + 1..] {
-            [line] => shlex::split(&line.replace('\\', "\\\\")).unwrap_or_default(),
-            words => words.to_vec(),
-        }),
-        "sh" | "bash" | "zsh" | "dash" => {
-            args.iter().position(|arg| is_script_flag(arg)).and_then(|at| shlex::split(args.get(at + 1)?))
-        }
-        "env" | "exec" => Some(args.iter().skip_while(|arg| arg.contains('=')).cloned().collect()),
-        _ => None,
-    };
-    match inner.as_deref() {
-        Some([command, args @ ..]) => unwrapped(command, args),
-        _ => [command.to_owned()].into_iter().chain(args.iter().cloned()).collect(),
-    }
-}
-
-fn runner_of<'a>(stem: &str, args: &'a [String]) -> Option<(Runner, &'a [String])> {
-    let word = |at: usize| args.get(at).map_or("", String::as_str);
-    let (runner, skipped) = match (stem, word(0), word(1)) {
-        ("npx", ..) => (Runner::Npx, 0),
-        ("npm", "exec" | "x", _) => (Runner::Npx, 1),
-        ("node", script, _) if program_stem(script) == "npx-cli.js" => (Runner::Npx, 1),
-        ("bunx", ..) => (Runner::Bunx, 0),
-        ("bun", "x", _) => (Runner::Bunx, 1),
-        ("pnpx", ..) => (Runner::PnpmDlx, 0),
-        ("pnpm", "dlx", _) => (Runner::PnpmDlx, 1),
-        ("pnpm", option, "dlx") if option.starts_with('-') => (Runner::PnpmDlx, 2),
-        ("yarn", "dlx", _) => (Runner::YarnDlx, 1),
-        ("uvx", ..) => (Runner::Uvx, 0),
-        ("uv", "tool", "run" | "uvx") => (Runner::Uvx, 2),
-        ("pipx", "run", _) => (Runner::Pipx, 1),
-        _ => return None,
-    };
-    Some((runner, &args[skipped..]))
+    CommandLine::read(command, args).unwrapped().first().map(super::Step::words).unwrap_or_default()
 }
 
 /// The name and version in a registry's specifier; `None` for anything else.

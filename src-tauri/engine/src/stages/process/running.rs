@@ -7,31 +7,14 @@ use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate
 
 use crate::model::ProcessPlan;
 use crate::model::names::program_name;
+use crate::stages::command::{CommandLine, Ecosystem, Kind, Step, commands_in};
 
-/// They run a script, which then names the program better than they do.
-const INTERPRETERS: [&str; 10] = ["sh", "bash", "dash", "zsh", "node", "bun", "python", "ruby", "perl", "env"];
-/// The ways in which a package runner is written, and shows in the process table.
-const RUNNERS: [&[&str]; 12] = [
-    &["npx"],
-    &["npx-cli"],
-    &["npm", "exec"],
-    &["bunx"],
-    &["pnpx"],
-    &["pnpm", "dlx"],
-    &["yarn", "dlx"],
-    &["uvx"],
-    &["uv", "tool", "uvx"],
-    &["uv", "tool", "run"],
-    &["pipx", "run"],
-    &["bun", "x"],
-];
 /// The kernel cuts a process's name to this many bytes.
 const LINUX_NAME_LENGTH: usize = 15;
 
 /// Whether a process that Trilight did not start is running this command with these arguments.
 pub fn copy_is_running(plan: &ProcessPlan) -> bool {
-    let mut wanted = vec![essence(&[std::slice::from_ref(&plan.command), &plan.args].concat())];
-    wanted.extend(script_of(plan).iter().flat_map(|script| handovers(script, &plan.args)));
+    let wanted = forms_of(plan);
     let Some(system) = processes(ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always)) else { return false };
     let own = Pid::from_u32(std::process::id());
     // Bounded, because Windows reuses ids and so a chain of parents can be a loop.
@@ -39,7 +22,7 @@ pub fn copy_is_running(plan: &ProcessPlan) -> bool {
         successors(Some(process.pid()), |pid| system.process(*pid)?.parent()).take(64).any(|pid| pid == own)
     };
     system.processes().values().any(|process| {
-        let seen = essence(&command_line(process));
+        let seen = essence(&read(&words_of(process)));
         wanted.iter().any(|wanted| is_same(wanted, &seen)) && !is_ours(process)
     })
 }
@@ -52,7 +35,7 @@ pub fn application_is_running(names: &[String]) -> bool {
     system.processes().values().any(|process| {
         let seen = plain(&process.name().to_string_lossy());
         let is_it = |name: &String| *name == seen || (seen.len() == LINUX_NAME_LENGTH && name.starts_with(&seen));
-        let hosted = hosted_application(&command_line(process));
+        let hosted = hosted_application(&words_of(process));
         process.status() != ProcessStatus::Zombie
             && wanted.iter().any(|name| is_it(name) || hosted.as_ref() == Some(name))
     })
@@ -60,11 +43,12 @@ pub fn application_is_running(names: &[String]) -> bool {
 
 /// code-server shows only as `node /usr/lib/code-server`, or `node …/code-server/out/node/entry`.
 fn hosted_application(words: &[String]) -> Option<String> {
-    words.first().filter(|program| INTERPRETERS.contains(&program_name(program).as_str()))?;
-    essence(words).first()?.split("/out/node/").next().map(program_name)
+    let line = read(words);
+    line.steps.first().filter(|step| matches!(step.kind, Kind::Interpreter | Kind::ShellScript))?;
+    essence(&line).first()?.split("/out/node/").next().map(program_name)
 }
 
-fn command_line(process: &Process) -> Vec<String> {
+fn words_of(process: &Process) -> Vec<String> {
     process.cmd().iter().map(|word| word.to_string_lossy().into_owned()).collect()
 }
 
@@ -74,35 +58,35 @@ pub(super) fn processes(details: ProcessRefreshKind) -> Option<System> {
     Some(system)
 }
 
-/// A command line without what merely starts it: `cmd /c`, an interpreter, a package runner. It is split at spaces,
-/// since a process that sets its title, as npm does, shows as one word.
-fn essence(words: &[String]) -> Vec<String> {
-    let mut words: Vec<&str> = words.iter().map(String::as_str).filter(|word| !word.is_empty()).collect();
-    if let [title] = words[..]
+/// A process that sets its title, as npm does, shows as one word.
+fn read(words: &[String]) -> CommandLine {
+    let mut words: Vec<_> = words.iter().filter(|word| !word.is_empty()).cloned().collect();
+    if let [title] = &words[..]
         && title.starts_with("npm ")
     {
-        words = title.split(' ').collect();
+        words = title.split(' ').map(str::to_owned).collect();
     }
-    let mut rest = &words[..];
-    while let [first, after @ ..] = rest {
-        let program = program_name(first);
-        let runner = RUNNERS.iter().find(|runner| runner[0] == program && after.starts_with(&runner[1..]));
-        let (skipped, option) = match runner {
-            Some(runner) => (runner.len(), '-'),
-            None if program == "cmd" && after.first().is_some_and(|flag| flag.len() == 2) => (1, '/'),
-            None if INTERPRETERS.contains(&program.as_str()) && !after.is_empty() => (1, '-'),
-            None => break,
-        };
-        rest = &rest[skipped..];
-        let options = rest.iter().take_while(|word| word.starts_with(option) && (option == '-' || word.len() == 2));
-        rest = &rest[options.count()..];
-        if runner.is_some() {
+    words.split_first().map(|(command, args)| CommandLine::read(command, args)).unwrap_or_default()
+}
+
+/// A command line without what merely starts it: `cmd /c`, an interpreter, a package runner.
+fn essence(line: &CommandLine) -> Vec<String> {
+    let only_starts = |step: &Step| match step.kind {
+        Kind::Shell | Kind::ShellScript | Kind::Prefix => true,
+        Kind::Interpreter => step.module().is_none(),
+        _ => false,
+    };
+    let Some(step) = line.steps.iter().find(|step| !only_starts(step)).or(line.steps.last()) else { return Vec::new() };
+    match step.kind {
+        Kind::Runner(runner) => {
             // npm leaves its own options, and those meant for the package, out of its title.
-            let operands = rest.iter().filter(|word| !word.starts_with('-'));
-            return operands.flat_map(|word| word.split(' ')).map(|word| without_version(word).to_owned()).collect();
+            let mut words = if runner.ecosystem() == Ecosystem::Npm { Vec::new() } else { step.named_packages() };
+            words.extend(step.operands().iter().filter(|word| !word.starts_with('-')).flat_map(|word| word.split(' ')));
+            words.into_iter().map(|word| without_version(word).to_owned()).collect()
         }
+        Kind::Interpreter if step.module().is_some() => step.operands().to_vec(),
+        _ => step.words(),
     }
-    rest.iter().map(|word| (*word).to_owned()).collect()
 }
 
 fn without_version(package: &str) -> &str {
@@ -127,30 +111,48 @@ fn fits(word: &str, seen: &str) -> bool {
     }
 }
 
-/// The text of the shell script that the plan runs.
-fn script_of(plan: &ProcessPlan) -> Option<String> {
-    let is_shell = program_name(&plan.command).ends_with("sh") && INTERPRETERS.contains(&&*program_name(&plan.command));
-    let file = match plan.args.as_slice() {
-        [flag, line, ..] if is_shell && flag.starts_with('-') && flag.ends_with('c') => return Some(line.clone()),
-        [script, ..] if is_shell => plan.cwd.join(script),
-        _ => plan.program().ok()?,
+/// The essence of each command that a copy of the plan may show as.
+fn forms_of(plan: &ProcessPlan) -> Vec<Vec<String>> {
+    let line = CommandLine::of(plan);
+    let others = line.steps.iter().flat_map(|step| &step.other_commands);
+    let execs = others.filter(|other| other.steps.first().is_some_and(|step| step.program == "exec"));
+    let mut forms: Vec<_> = execs.chain([&line]).map(essence).filter(|words| is_definite(words)).collect();
+    if let Some((script, args)) = script_of(plan, &line) {
+        forms.extend(handovers(&script, args));
+    }
+    forms
+}
+
+/// A program that is only a variable would match anything.
+fn is_definite(words: &[String]) -> bool {
+    words.first().is_some_and(|program| !program_name(program).contains('$'))
+}
+
+/// The text of the shell script that the plan runs, and its arguments.
+fn script_of<'a>(plan: &ProcessPlan, line: &'a CommandLine) -> Option<(String, &'a [String])> {
+    let step = line.steps.first()?;
+    let is_shell = step.kind == Kind::ShellScript;
+    let (file, args) = match step.operands() {
+        [script, args @ ..] if is_shell => (plan.cwd.join(script), args),
+        _ => (plan.program().ok()?, &step.args[..]),
     };
     fs::metadata(&file).ok().filter(|metadata| metadata.is_file() && metadata.len() < 64 * 1024)?;
-    fs::read_to_string(file).ok().filter(|text| is_shell || text.starts_with("#!"))
+    let text = fs::read_to_string(file).ok().filter(|text| is_shell || text.starts_with("#!"))?;
+    Some((text, args))
 }
 
 /// The commands that a script may turn into, leaving no trace of its own name: each `exec`, and its last.
 fn handovers(script: &str, args: &[String]) -> Vec<Vec<String>> {
-    let script = script.replace("\\\n", " ");
-    let commands: Vec<&str> = script.split(['\n', ';', '&']).map(str::trim).filter(|line| !line.is_empty()).collect();
-    let execs = commands.iter().filter_map(|command| command.strip_prefix("exec "));
+    // Line by line, so that a stray quote in a here-document spoils no other.
+    let mut commands: Vec<_> = script.replace("\\\n", " ").lines().flat_map(commands_in).collect();
+    let last = commands.pop();
+    commands.retain(|words| words[0] == "exec");
+    commands.extend(last);
     let expand = |word: String| if word == "$@" { args.to_vec() } else { vec![word] };
-    execs
-        .chain(commands.last().copied().filter(|last| !last.starts_with("exec ")))
-        .filter_map(shlex::split)
-        .map(|words| essence(&words.into_iter().flat_map(expand).collect::<Vec<_>>()))
-        // A program that is only a variable would match anything.
-        .filter(|words| words.first().is_some_and(|program| !program_name(program).contains('$')))
+    commands
+        .into_iter()
+        .map(|words| essence(&read(&Vec::from_iter(words.into_iter().flat_map(expand)))))
+        .filter(|words| is_definite(words))
         .collect()
 }
 
@@ -159,7 +161,7 @@ mod tests {
     use super::*;
 
     fn essence_of(line: &str) -> Vec<String> {
-        essence(&shlex::split(line).unwrap())
+        essence(&read(&shlex::split(line).unwrap()))
     }
 
     #[test]
@@ -171,6 +173,8 @@ mod tests {
             ("/srv/start.sh a", "/bin/sh /srv/start.sh a"),
             ("npx -y @scope/notes@latest --dir /a", "'npm exec @scope/notes@latest /a' '' ''"),
             ("cmd /c npx -y notes", r"node.exe 'C:\nodejs\npx-cli.js' -y notes"),
+            ("bash --norc -c 'cd /srv; A=1 exec node a.js 2>log'", "node a.js"),
+            ("npx --registry http://localhost notes", "'npm exec notes'"),
             ("uvx notes==1.2", "/home/u/.local/bin/uv tool uvx notes==1.2"),
         ] {
             assert!(is_same(&essence_of(registered), &essence_of(seen)), "{registered} as {seen}");

@@ -7,37 +7,52 @@ use std::cmp::Reverse;
 
 use serde_json::Value;
 
-use crate::model::names::{is_among, words_of};
+use crate::model::names::words_of;
 
 /// A word that begins with one of these is doubtful, which also catches `apikeys` and `deleteall`.
-const DOUBTFUL_STEMS: &str = "secret credential passw passphrase token apikey auth oauth cookie environ getenv printenv \
-    dotenv privat vault keychain keyring clipboard config setting mnemonic wallet certificate signin signout login \
-    logout logon generat summari analy review research brainstorm translat transcri predict infer embed reason \
-    benchmark crawl scrap download upload export import backup restore migrat reindex rebuild compile install \
-    uninstall upgrad deploy publish creat delet remov destroy purge truncat insert upsert modif renam restart reload \
-    refresh reset shutdown terminat execut cancel screenshot";
+#[rustfmt::skip]
+const DOUBTFUL_STEMS: &[&str] = &[
+    "secret", "credential", "passw", "passphrase", "token", "apikey", "auth", "oauth", "cookie", "environ", "getenv",
+    "printenv", "dotenv", "privat", "vault", "keychain", "keyring", "clipboard", "config", "setting", "mnemonic",
+    "wallet", "certificate", "signin", "signout", "login", "logout", "logon", "generat", "summari", "analy", "review",
+    "research", "brainstorm", "translat", "transcri", "predict", "infer", "embed", "reason", "benchmark", "crawl",
+    "scrap", "download", "upload", "export", "import", "backup", "restore", "migrat", "reindex", "rebuild", "compile",
+    "install", "uninstall", "upgrad", "deploy", "publish", "creat", "delet", "remov", "destroy", "purge", "truncat",
+    "insert", "upsert", "modif", "renam", "restart", "reload", "refresh", "reset", "shutdown", "terminat", "execut",
+    "cancel", "screenshot",
+];
 
 /// These are doubtful as whole words only: `list_runs` and `get_address` are harmless.
-const DOUBTFUL_WORDS: &str = "env envs var vars variables key keys cred creds pass pwd pin otp totp jwt pat dsn cert \
-    certs header headers seed ssh dump ask chat prompt complete completion llm ai think suggest explain draft sample \
-    sampling consult agent run exec eval evaluate invoke call trigger launch spawn start stop kill abort quit exit \
-    end pause resume continue step build scan index sync watch wait sleep poll listen subscribe unsubscribe stream \
-    tail follow long train test audit lint profile capture record add set put post patch update edit write save \
-    store apply commit push pull merge rebase revert undo redo checkout move copy drop clear clean cleanup flush \
-    wipe prune rm del open close connect disconnect reconnect attach detach enable disable toggle switch lock unlock \
-    send submit notify reply approve reject accept grant revoke rotate renew pay buy sell charge transfer init \
-    initialize setup register unregister new make fix repair format convert mark ack acknowledge pop dequeue consume \
-    take claim next increment archive optimize vacuum compact click navigate play simulate request elicit";
+#[rustfmt::skip]
+const DOUBTFUL_WORDS: &[&str] = &[
+    "env", "envs", "var", "vars", "variables", "key", "keys", "cred", "creds", "pass", "pwd", "pin", "otp", "totp",
+    "jwt", "pat", "dsn", "cert", "certs", "header", "headers", "seed", "ssh", "dump", "ask", "chat", "prompt",
+    "complete", "completion", "llm", "ai", "think", "suggest", "explain", "draft", "sample", "sampling", "consult",
+    "agent", "run", "exec", "eval", "evaluate", "invoke", "call", "trigger", "launch", "spawn", "start", "stop", "kill",
+    "abort", "quit", "exit", "end", "pause", "resume", "continue", "step", "build", "scan", "index", "sync", "watch",
+    "wait", "sleep", "poll", "listen", "subscribe", "unsubscribe", "stream", "tail", "follow", "long", "train", "test",
+    "audit", "lint", "profile", "capture", "record", "add", "set", "put", "post", "patch", "update", "edit", "write",
+    "save", "store", "apply", "commit", "push", "pull", "merge", "rebase", "revert", "undo", "redo", "checkout", "move",
+    "copy", "drop", "clear", "clean", "cleanup", "flush", "wipe", "prune", "rm", "del", "open", "close", "connect",
+    "disconnect", "reconnect", "attach", "detach", "enable", "disable", "toggle", "switch", "lock", "unlock", "send",
+    "submit", "notify", "reply", "approve", "reject", "accept", "grant", "revoke", "rotate", "renew", "pay", "buy",
+    "sell", "charge", "transfer", "init", "initialize", "setup", "register", "unregister", "new", "make", "fix",
+    "repair", "format", "convert", "mark", "ack", "acknowledge", "pop", "dequeue", "consume", "take", "claim", "next",
+    "increment", "archive", "optimize", "vacuum", "compact", "click", "navigate", "play", "simulate", "request",
+    "elicit",
+];
 
 /// These answer without touching anything behind the server.
-const EMPTY_WORDS: &str = "ping pong echo hello greet greeting noop heartbeat alive";
+const EMPTY_WORDS: &[&str] = &["ping", "pong", "echo", "hello", "greet", "greeting", "noop", "heartbeat", "alive"];
 
 /// What a tool with such a word is likely to touch, the least first. Any other name ranks as `UNTELLING`.
-const REACH: [(&str, u8); 4] = [
-    ("help about usage docs documentation guide instructions readme capabilities tools commands examples time", 0),
-    ("version info allowed supported available", 1),
-    ("list count stats statistics", 4),
-    ("status health healthcheck check", 3),
+#[rustfmt::skip]
+const REACH: [(&[&str], u8); 4] = [
+    (&["help", "about", "usage", "docs", "documentation", "guide", "instructions", "readme", "capabilities",
+        "tools", "commands", "examples", "time"], 0),
+    (&["version", "info", "allowed", "supported", "available"], 1),
+    (&["list", "count", "stats", "statistics"], 4),
+    (&["status", "health", "healthcheck", "check"], 3),
 ];
 const UNTELLING: u8 = 2;
 
@@ -85,8 +100,8 @@ fn reach(name: &str) -> Option<u8> {
     let readable = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-./".contains(letter));
     let words = words_of(name);
     let words: Vec<_> = words.split_whitespace().collect();
-    let has = |list: &str| words.iter().any(|word| is_among(word, list));
-    let has_stem = DOUBTFUL_STEMS.split(' ').any(|stem| words.iter().any(|word| word.starts_with(stem)));
+    let has = |list: &[&str]| words.iter().any(|word| list.contains(word));
+    let has_stem = DOUBTFUL_STEMS.iter().any(|stem| words.iter().any(|word| word.starts_with(stem)));
     if !readable || words.is_empty() || has_stem || has(DOUBTFUL_WORDS) || has(EMPTY_WORDS) {
         return None;
     }

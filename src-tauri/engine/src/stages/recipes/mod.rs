@@ -2,10 +2,9 @@
 
 mod book;
 mod clue;
-mod command_line;
 mod format;
 mod guess;
-mod launchers;
+mod launch;
 mod placeholder;
 mod recognise;
 mod setting;
@@ -18,8 +17,8 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use self::clue::Clue;
-use self::command_line::CommandLine;
 use self::format::{Call, Recipe};
+use self::launch::Launch;
 use self::recognise::Sign;
 use self::setting::Subject;
 use crate::model::machine::Machine;
@@ -75,7 +74,7 @@ impl Recipes {
 
     /// Known from the launch alone, or more surely once the server has introduced itself.
     pub fn traits(&self, plan: &LaunchPlan, introduction: Option<Introduction<'_>>) -> Traits {
-        let subject = Subject { line: CommandLine::of(plan), introduction };
+        let subject = Subject { line: Launch::of(plan), introduction };
         let matches = self.matches(&subject);
         let recipes = || matches.iter().map(|(recipe, _)| *recipe);
         let server = server_among(&matches);
@@ -104,7 +103,7 @@ impl Recipes {
 
     /// The recipe's tool and its cost, as far as the launch alone shows them.
     pub fn foreseen_call(&self, plan: &LaunchPlan) -> Option<(String, Cost)> {
-        let subject = Subject { line: CommandLine::of(plan), introduction: None };
+        let subject = Subject { line: Launch::of(plan), introduction: None };
         let (recipe, _) = server_among(&self.matches(&subject))?;
         let calls: Vec<_> = possible_calls(recipe, &subject).map(|(call, _)| call).collect();
         let call = calls.iter().find(|call| call.cost == Cost::Free).or(calls.first())?;
@@ -113,7 +112,7 @@ impl Recipes {
 
     /// A recipe's call, else a cautious guess. `allowed` are the costs permitted besides `Free`.
     pub fn choose(&self, plan: &LaunchPlan, introduction: Introduction<'_>, allowed: &[Cost]) -> CallChoice {
-        let subject = Subject { line: CommandLine::of(plan), introduction: Some(introduction) };
+        let subject = Subject { line: Launch::of(plan), introduction: Some(introduction) };
         if let Some((recipe, _)) = server_among(&self.matches(&subject)) {
             let mut withheld = None;
             for (call, arguments) in possible_calls(recipe, &subject) {

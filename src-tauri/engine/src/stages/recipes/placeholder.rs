@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::command_line::CommandLine;
+use super::launch::Launch;
 
 enum Source<'a> {
     /// A flag's or a variable's value.
@@ -26,7 +26,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn read(&self, line: &CommandLine<'_>) -> Option<String> {
+    fn read(&self, line: &Launch<'_>) -> Option<String> {
         let folder = match self {
             Self::Setting(name) => return line.setting(name).map(str::to_owned),
             Self::Folder => {
@@ -46,7 +46,7 @@ fn alternatives(text: &str) -> Option<impl Iterator<Item = &str>> {
 }
 
 /// `value` with each placeholder filled, or `None` if the launch does not give one of them.
-pub(super) fn fill(value: &Value, line: &CommandLine<'_>) -> Option<Value> {
+pub(super) fn fill(value: &Value, line: &Launch<'_>) -> Option<Value> {
     Some(match value {
         Value::String(text) => match alternatives(text) {
             Some(mut sources) => sources.find_map(|source| Source::parse(source)?.read(line))?.into(),

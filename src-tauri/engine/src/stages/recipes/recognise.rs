@@ -2,8 +2,8 @@
 
 use super::Introduction;
 use super::clue::Clue;
-use super::command_line::{CommandLine, Stage};
 use super::format::Recipe;
+use super::launch::{Launch, Stage};
 use crate::model::names::program_name;
 
 /// Ordered from the weakest.
@@ -19,13 +19,13 @@ pub(super) enum Sign {
 
 impl Recipe {
     /// What the launch alone shows.
-    pub(super) fn sign_in_launch(&self, line: &CommandLine<'_>) -> Option<Sign> {
+    pub(super) fn sign_in_launch(&self, line: &Launch<'_>) -> Option<Sign> {
         let in_mode = |stage: &&Stage| self.subcommand.as_ref().is_none_or(|word| stage.args.contains(word));
         line.stages.iter().filter(in_mode).flat_map(|stage| &stage.clues).filter_map(|clue| self.sign_of(clue)).max()
     }
 
     /// With an introduction, every sign but the package must be borne out by the tools.
-    pub(super) fn sign(&self, line: &CommandLine<'_>, introduction: Option<Introduction<'_>>) -> Option<Sign> {
+    pub(super) fn sign(&self, line: &Launch<'_>, introduction: Option<Introduction<'_>>) -> Option<Sign> {
         let in_launch = self.sign_in_launch(line);
         let Some(introduction) = introduction.filter(|_| in_launch != Some(Sign::Package)) else { return in_launch };
         if !self.tools.iter().all(|name| introduction.tool(name).is_some()) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::Introduction;
-use super::command_line::CommandLine;
+use super::launch::Launch;
 
 /// `--flag` or `VARIABLE`, either with `=value`; `tool:NAME`; or `file:VARIABLE/path`.
 #[derive(Debug, Deserialize)]
@@ -14,7 +14,7 @@ pub(super) struct Setting(String);
 
 /// All that is known of one server.
 pub(super) struct Subject<'a> {
-    pub line: CommandLine<'a>,
+    pub line: Launch<'a>,
     pub introduction: Option<Introduction<'a>>,
 }
 

@@ -10,24 +10,31 @@ use crate::app::repair::step::{Kind, Step, Wanted};
 use crate::engine::Server;
 use crate::model::ProcessPlan;
 use crate::model::machine::Machine;
-use crate::model::names::{is_among, program_stem};
-use crate::stages::command::package::{PackageLaunch, Runner, unwrapped};
+use crate::stages::command::package::PackageLaunch;
+use crate::stages::command::{CommandLine, Distance, Kind as StepKind, Runner};
 
 /// A runner's options that name the package, or that only say how to fetch it this once.
-const SPENT: &str = "-y --yes -q --quiet -s --silent --loglevel --package --from --prefer-online --prefer-offline \
-    --isolated --refresh -n --no-cache --no-progress";
+#[rustfmt::skip]
+const SPENT: &[&str] = &[
+    "-y", "--yes", "-q", "--quiet", "-s", "--silent", "--loglevel", "--package", "--from", "--prefer-online",
+    "--prefer-offline", "--isolated", "--refresh", "-n", "--no-cache", "--no-progress",
+];
 /// Those that mean the same to the installer. Any other may shape the server's run, which a direct launch would lose.
-const PASSED_ON: &str = "--registry --userconfig --ignore-scripts -w --with --python --index --default-index -i \
-    --index-url --extra-index-url -f --find-links --no-index --index-strategy --prerelease --exclude-newer \
-    --native-tls --system-certs --allow-insecure-host";
+#[rustfmt::skip]
+const PASSED_ON: &[&str] = &[
+    "--registry", "--userconfig", "--ignore-scripts", "-w", "--with", "--python", "--index", "--default-index", "-i",
+    "--index-url", "--extra-index-url", "-f", "--find-links", "--no-index", "--index-strategy", "--prerelease",
+    "--exclude-newer", "--native-tls", "--system-certs", "--allow-insecure-host",
+];
 
 pub(super) fn launch(entry: &Entry<'_>) -> Option<Step> {
     let process = entry.process()?;
     let launch = PackageLaunch::of(process).filter(|launch| launch.from_registry)?;
-    let words = unwrapped(&process.command, &process.args);
+    let line = CommandLine::of(process);
+    let runner = line.unwrapped().first().filter(|step| matches!(step.kind, StepKind::Runner(_)))?;
     // `cmd /c` only served to start the runner. A shell's line or `env` may do more.
-    let is_bare = words.len() == process.args.len() + 1;
-    let is_behind_cmd = program_stem(&process.command) == "cmd" && process.args.ends_with(&words);
+    let is_bare = runner.args == process.args;
+    let is_behind_cmd = line.distance == Distance::SameEnvironment && process.args.ends_with(&runner.words());
     if !is_bare && !is_behind_cmd {
         return None;
     }
@@ -40,17 +47,18 @@ pub(super) fn launch(entry: &Entry<'_>) -> Option<Step> {
     if options.extract_if(.., |(name, _)| launch.runner.ecosystem().names_package(name)).count() > 1 {
         return None;
     }
-    options.retain(|(name, _)| !is_among(name, SPENT));
+    options.retain(|(name, _)| !SPENT.contains(&name.as_str()));
     let applies =
-        |name: &str| name == "-p" || is_among(name, PASSED_ON) && !(installer == Installer::Npm && name == "-w");
+        |name: &str| name == "-p" || PASSED_ON.contains(&name) && !(installer == Installer::Npm && name == "-w");
     if !options.iter().all(|(name, _)| applies(name)) {
         return None;
     }
 
-    let spec = launch.option(&["--from"]).or(words.iter().rev().nth(launch.args.len()).map(String::as_str))?;
+    let spec = launch.option(&["--from"]).or(runner.operands().first().map(String::as_str))?;
     let extras =
         spec.find('[').zip(spec.find(']')).and_then(|(open, close)| spec.get(open..=close)).unwrap_or_default();
-    let sibling = |name| process.find_beside(&words[0], name).map(|file| lasting(&file, entry.machine).unwrap_or(file));
+    let sibling =
+        |name| process.find_beside(&runner.program, name).map(|file| lasting(&file, entry.machine).unwrap_or(file));
     let runtime = match installer {
         Installer::Npm => Some(node_command(process, sibling("node")?, entry.machine)?),
         Installer::Uv => None,

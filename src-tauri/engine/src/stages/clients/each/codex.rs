@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::model::machine::Machine;
-use crate::model::names::is_among;
 use crate::model::{Environment, Format, Opening, Origin, Os, RemotePlan, Scope, Tolerance};
 use crate::stages::clients::folders::real;
 use crate::stages::clients::rules::*;
@@ -119,11 +118,18 @@ fn forbidden(entry: &Value) -> Option<&'static str> {
 }
 
 fn is_passed_on(os: Os, name: &str, _: &str) -> bool {
-    const UNIX: &str = "HOME LOGNAME PATH SHELL USER __CF_USER_TEXT_ENCODING LANG LC_ALL TERM TMPDIR TZ";
-    const WINDOWS: &str = "PATH PATHEXT USERNAME USERDOMAIN USERPROFILE TEMP TMP SHELL COMSPEC SYSTEMROOT WINDIR \
-                           SYSTEMDRIVE HOMEDRIVE HOMEPATH PROGRAMFILES PROGRAMFILES(X86) PROGRAMW6432 PROGRAMDATA \
-                           LOCALAPPDATA APPDATA TMPDIR POWERSHELL PWSH";
-    is_among(name, if os == Os::Windows { WINDOWS } else { UNIX })
+    #[rustfmt::skip]
+    const UNIX: &[&str] = &[
+        "HOME", "LOGNAME", "PATH", "SHELL", "USER", "__CF_USER_TEXT_ENCODING", "LANG", "LC_ALL", "TERM", "TMPDIR", "TZ",
+    ];
+    #[rustfmt::skip]
+    const WINDOWS: &[&str] = &[
+        "PATH", "PATHEXT", "USERNAME", "USERDOMAIN", "USERPROFILE", "TEMP", "TMP", "SHELL", "COMSPEC", "SYSTEMROOT",
+        "WINDIR", "SYSTEMDRIVE", "HOMEDRIVE", "HOMEPATH", "PROGRAMFILES", "PROGRAMFILES(X86)", "PROGRAMW6432",
+        "PROGRAMDATA", "LOCALAPPDATA", "APPDATA", "TMPDIR", "POWERSHELL", "PWSH",
+    ];
+    let names = if os == Os::Windows { WINDOWS } else { UNIX };
+    names.contains(&name)
 }
 
 fn prepare(env: &mut Environment, start: &Start<'_>) {

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use crate::model::machine::Machine;
-use crate::model::names::is_among_in_any_case;
 use crate::model::{Environment, Format, Origin, Os, Tolerance, Transport};
 use crate::stages::clients::rules::*;
 use crate::stages::clients::survey::{Entry, Layer, Survey, strings};
@@ -31,7 +30,7 @@ pub(super) static CLIENT: Client = Client {
     launch: Launch {
         habitat: Habitat::Terminal,
         prepare,
-        configure: |name, value, _| (!is_among_in_any_case(name, PROTECTED)).then_some(value),
+        configure: |name, value, _| (!is_protected(name)).then_some(value),
         folder: UsualFolder::Current,
         falls_back_to_sse: |_| false,
         limit_ms: Some(300_000),
@@ -44,11 +43,18 @@ pub(super) static CLIENT: Client = Client {
 };
 
 /// An entry may not set these.
-const PROTECTED: &str = "PATH PATHEXT SystemRoot windir LD_LIBRARY_PATH LD_PRELOAD LD_AUDIT LD_DEBUG LD_BIND_NOW \
-                         LD_ASSUME_KERNEL DYLD_LIBRARY_PATH DYLD_INSERT_LIBRARIES DYLD_FRAMEWORK_PATH PYTHONPATH \
-                         PYTHONHOME NODE_OPTIONS RUBYOPT GEM_PATH GEM_HOME CLASSPATH GO111MODULE GOROOT APPINIT_DLLS \
-                         SESSIONNAME ComSpec TEMP TMP LOCALAPPDATA USERPROFILE HOMEDRIVE HOMEPATH";
+#[rustfmt::skip]
+const PROTECTED: &[&str] = &[
+    "PATH", "PATHEXT", "SystemRoot", "windir", "LD_LIBRARY_PATH", "LD_PRELOAD", "LD_AUDIT", "LD_DEBUG", "LD_BIND_NOW",
+    "LD_ASSUME_KERNEL", "DYLD_LIBRARY_PATH", "DYLD_INSERT_LIBRARIES", "DYLD_FRAMEWORK_PATH", "PYTHONPATH", "PYTHONHOME",
+    "NODE_OPTIONS", "RUBYOPT", "GEM_PATH", "GEM_HOME", "CLASSPATH", "GO111MODULE", "GOROOT", "APPINIT_DLLS",
+    "SESSIONNAME", "ComSpec", "TEMP", "TMP", "LOCALAPPDATA", "USERPROFILE", "HOMEDRIVE", "HOMEPATH",
+];
 const SEARCH_PATHS: &str = "GOOSE_SEARCH_PATHS";
+
+fn is_protected(name: &str) -> bool {
+    PROTECTED.iter().any(|listed| listed.eq_ignore_ascii_case(name))
+}
 
 fn path(machine: &Machine) -> PathBuf {
     match machine.os {

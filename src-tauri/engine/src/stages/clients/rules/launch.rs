@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use crate::model::machine::Machine;
-use crate::model::names::is_among;
 use crate::model::{Environment, InvalidToolRule, Opening, Os, Registration, RemotePlan, SpawnStyle, Tolerance};
 
 pub(crate) struct Launch {
@@ -154,8 +153,12 @@ pub enum Place {
 
 /// The variables that the TypeScript SDK passes on when its caller names none.
 pub(crate) fn is_sdk_variable(os: Os, name: &str, value: &str) -> bool {
-    const UNIX: &str = "HOME LOGNAME PATH SHELL TERM USER";
-    const WINDOWS: &str = "APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PROCESSOR_ARCHITECTURE PROGRAMFILES \
-                           SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE";
-    is_among(name, if os == Os::Windows { WINDOWS } else { UNIX }) && !value.starts_with("()")
+    const UNIX: &[&str] = &["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
+    #[rustfmt::skip]
+    const WINDOWS: &[&str] = &[
+        "APPDATA", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PATH", "PROCESSOR_ARCHITECTURE", "PROGRAMFILES",
+        "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "USERNAME", "USERPROFILE",
+    ];
+    let names = if os == Os::Windows { WINDOWS } else { UNIX };
+    names.contains(&name) && !value.starts_with("()")
 }

@@ -1,104 +1,56 @@
-//! Finds `docker run` in a launch: as the command, behind `env` or `cmd /c`, or as the last command of `sh -c`.
+//! Finds the `docker run` of a launch, where this machine's engine runs it and an option can be added.
 
-use crate::model::names::{assignment, is_among, is_script_flag, program_name};
+use crate::model::names::assignment;
 use crate::model::{Os, ProcessPlan};
+use crate::stages::command::{CommandLine, Kind, Place, Step};
 use crate::stages::launch::quoted;
 
 pub(super) struct Run {
     /// The words that reach the same engine with another subcommand.
     pub lead: Vec<String>,
     pub own_id_file: Option<String>,
-    options_begin: Place,
-}
-
-enum Place {
-    Argument(usize),
-    InScript { argument: usize, offset: usize },
+    after_run: Place,
 }
 
 impl Run {
     pub fn find(plan: &ProcessPlan) -> Option<Self> {
-        match program_name(&plan.command).as_str() {
-            "cmd" if plan.args.first()?.eq_ignore_ascii_case("/c") => {
-                Self::among(&plan.args[1..], |at| Some(Place::Argument(at + 1)))
-            }
-            "sh" | "bash" | "zsh" | "dash" => {
-                let argument = plan.args.iter().position(|arg| is_script_flag(arg))? + 1;
-                Self::in_script(plan.args.get(argument)?, argument)
-            }
-            _ => {
-                let words = [std::slice::from_ref(&plan.command), &plan.args].concat();
-                Self::among(&words, |at| Some(Place::Argument(at - 1)))
-            }
+        let line = CommandLine::of(plan);
+        let run = line.unwrapped().first().filter(|step| step.kind == Kind::Container)?;
+        // From WSL, `docker.exe` could not write to a Linux path.
+        if cfg!(unix) && run.program.ends_with(".exe") {
+            return None;
         }
+        let wrappers = &line.steps[..line.steps.len() - line.unwrapped().len()];
+        let mut lead: Vec<_> = wrappers.iter().chain([run]).flat_map(lead_of).collect();
+        if wrappers.iter().any(|step| step.kind == Kind::Shell) {
+            // What the shell would expand is not known here. A secret for the container is of no use to the engine.
+            lead.retain(|word| assignment(word).is_none() || !word.contains(['$', '`']));
+        }
+        if assignment(lead.first()?).is_some() {
+            lead.insert(0, "env".to_owned());
+        }
+        let own_id_file = run.option("--cidfile").map(str::to_owned);
+        Some(Self { lead, own_id_file, after_run: run.after_subcommand? })
     }
 
     pub fn add_option(&self, args: &mut Vec<String>, name: &str, value: &str) {
-        match self.options_begin {
-            Place::Argument(at) => drop(args.splice(at..at, [name.to_owned(), value.to_owned()])),
+        match self.after_run {
+            Place::Argument(at) => drop(args.splice(at + 1..at + 1, [name.to_owned(), value.to_owned()])),
             Place::InScript { argument, offset } => {
                 args[argument].insert_str(offset, &format!(" {name} {}", quoted(Os::Linux, value)));
             }
         }
     }
-
-    /// `place` says where the word of this index is in the launch.
-    fn among(words: &[String], place: impl FnOnce(usize) -> Option<Place>) -> Option<Self> {
-        let is_prefix = |word: &&String| program_name(word) == "env" || assignment(word).is_some();
-        let prefix = words.iter().take_while(is_prefix).count();
-        let (engine, args) = words[prefix..].split_first()?;
-        // From WSL, `docker.exe` could not write to a Linux path.
-        if !is_among(&program_name(engine), "docker podman nerdctl") || (cfg!(unix) && engine.ends_with(".exe")) {
-            return None;
-        }
-        let (options, after_run) = split_at_run(args)?;
-        let mut lead = words[..=prefix + options].to_vec();
-        if assignment(&lead[0]).is_some() {
-            lead.insert(0, "env".to_owned());
-        }
-        let own_id_file = own_id_file(&args[after_run..]).map(str::to_owned);
-        Some(Self { lead, own_id_file, options_begin: place(prefix + 1 + after_run)? })
-    }
-
-    fn in_script(script: &str, argument: usize) -> Option<Self> {
-        let words = shlex::split(script)?;
-        // A command that may run twice cannot have an id file.
-        if words.iter().any(|word| is_among(word, "do {")) {
-            return None;
-        }
-        let start = words.iter().rposition(|word| word == "&&" || word.ends_with(';')).map_or(0, |at| at + 1);
-        let start = start + usize::from(words.get(start)? == "exec");
-        let mut run = Self::among(&words[start..], |at| {
-            let mut ends = script.match_indices("run ").map(|(offset, _)| offset + "run".len());
-            let offset =
-                ends.find(|end| shlex::split(&script[..*end]).is_some_and(|head| head == words[..start + at]))?;
-            Some(Place::InScript { argument, offset })
-        })?;
-        // What the shell would expand is not known here. A secret for the container is of no use to the engine.
-        run.lead.retain(|word| assignment(word).is_none() || !word.contains(['$', '`']));
-        Some(run)
-    }
 }
 
-/// How many words are the engine's own options, and where the arguments of `run` begin. `None` for any other subcommand.
-fn split_at_run(args: &[String]) -> Option<(usize, usize)> {
-    const SWITCHES: [&str; 7] = ["-D", "--debug", "--tls", "--tlsverify", "-r", "--remote", "--syslog"];
-    let mut at = 0;
-    while let Some(option) = args.get(at).filter(|word| word.starts_with('-')) {
-        at += if option.contains('=') || SWITCHES.contains(&option.as_str()) { 1 } else { 2 };
-    }
-    match args.get(at..)? {
-        [run, ..] if run == "run" => Some((at, at + 1)),
-        [group, run, ..] if group == "container" && run == "run" => Some((at, at + 2)),
-        _ => None,
-    }
-}
-
-fn own_id_file(args: &[String]) -> Option<&str> {
-    args.iter().enumerate().find_map(|(at, word)| match word.as_str() {
-        "--cidfile" => args.get(at + 1).map(String::as_str),
-        _ => word.strip_prefix("--cidfile="),
-    })
+/// The words of a step that may choose the engine. A secret manager is left out, since it could prompt.
+fn lead_of(step: &Step) -> Vec<String> {
+    let own_args = match step.kind {
+        Kind::Container => &step.args[..step.subcommand.start],
+        _ if step.name() == "env" => step.own_args(),
+        _ => return step.assignments.clone(),
+    };
+    [&step.assignments, std::slice::from_ref(&step.program), own_args].concat()
 }
 
 #[cfg(test)]
@@ -138,6 +90,8 @@ mod tests {
                 "env A=1 docker",
                 "-lc|echo 'docker run x' >&2 && A=1 KEY=$B docker run --cidfile 'a b' -v \"$PWD:/w\" image",
             ),
+            ("op|run|--|docker|run|image", "docker", "run|--|docker|run|--cidfile|a b|image"),
+            ("sh|-c|docker rm x;docker run image", "docker", "-c|docker rm x;docker run --cidfile 'a b' image"),
             ("zsh|-c|. ./vars; exec docker run image", "docker", "-c|. ./vars; exec docker run --cidfile 'a b' image"),
         ] {
             assert_eq!(tracked(launch), Some((lead.into(), args.into())), "{launch}");
@@ -154,6 +108,8 @@ mod tests {
             "cmd|/c",
             "env",
             "ssh|far|docker|run|image",
+            "wsl|docker|run|image",
+            "cmd|/c|docker run image",
             "sh|-c",
             "sh|-c|ssh far docker run image",
             "sh|-c|ssh far exec docker run image",
