@@ -1,9 +1,8 @@
 //! What every command starts from: the machine, the language, and the flags that choose the servers.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use trilight_engine::engine::{Engine, Survey};
+use trilight_engine::app::App;
 use trilight_engine::model::i18n::Language;
 use trilight_engine::model::machine::{Machine, NoHome};
 use trilight_engine::model::{ClientId, Query};
@@ -12,7 +11,7 @@ use crate::failure::Failure;
 
 pub struct Context {
     machine: Option<Machine>,
-    /// The system's, until the engine is opened and the settings may say otherwise.
+    /// The system's, until the app is opened and the settings may say otherwise.
     pub language: Language,
 }
 
@@ -22,29 +21,22 @@ impl Context {
         Self { language: machine.as_ref().map(Language::of).unwrap_or_default(), machine }
     }
 
-    pub fn machine(&self) -> Result<&Machine, Failure> {
+    fn machine(&self) -> Result<&Machine, Failure> {
         self.machine.as_ref().ok_or(Failure::NoHome)
     }
 
-    pub fn engine(&mut self) -> Result<Arc<Engine>, Failure> {
-        let engine = Engine::open(self.machine()?.clone())?;
-        self.language = engine.language();
-        Ok(engine)
+    pub fn app(&mut self) -> Result<App, Failure> {
+        let app = App::open(self.machine()?.clone())?;
+        self.language = app.language();
+        Ok(app)
     }
 
     /// For a command that needs only the language. It creates no data folder.
     pub fn follow_settings(&mut self) {
-        if self.machine.as_ref().is_some_and(|machine| machine.data_dir.is_dir()) {
-            self.engine().ok();
+        let has_data_folder = self.machine.as_ref().is_some_and(|machine| machine.data_dir.is_dir());
+        if has_data_folder && self.app().is_err() {
+            tracing::warn!("cannot read the language from the settings");
         }
-    }
-
-    pub fn survey(&mut self, selection: &Selection) -> Result<(Arc<Engine>, Survey), Failure> {
-        let query = selection.query()?;
-        let engine = self.engine()?;
-        let survey = engine.survey(&query);
-        engine.record_survey(&survey);
-        Ok((engine, survey))
     }
 }
 

@@ -4,10 +4,9 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use trilight_engine::engine::NameError;
+use trilight_engine::app::{self, NameError, StoreError};
 use trilight_engine::model::i18n::Language;
 use trilight_engine::model::redact::printable;
-use trilight_engine::stages::history::StoreError;
 
 const MOST_IDS_SHOWN: usize = 30;
 /// Above this Jaro similarity, a name is taken for a slip of another.
@@ -17,6 +16,7 @@ const LIKENESS: f64 = 0.85;
 pub enum Failure {
     NoHome,
     Name(NameError),
+    NameNeeded,
     Store(StoreError),
     Read {
         path: PathBuf,
@@ -32,9 +32,13 @@ pub enum Failure {
     Worded(String),
 }
 
-impl From<NameError> for Failure {
-    fn from(fault: NameError) -> Self {
-        Self::Name(fault)
+impl From<app::Error> for Failure {
+    fn from(error: app::Error) -> Self {
+        match error {
+            app::Error::Name(fault) => Self::Name(fault),
+            app::Error::Store(fault) => Self::Store(fault),
+            app::Error::NameNeeded => Self::NameNeeded,
+        }
     }
 }
 
@@ -72,6 +76,7 @@ impl Failure {
                 }
             }
             Self::Name(NameError::Ambiguous { name, ids }) => with_ids("failure-ambiguous-name", name, ids),
+            Self::NameNeeded => language.text("failure-name-needed"),
             Self::Store(fault) => fault.message(language),
             Self::Read { path, cause } => about_file("failure-read", path, cause),
             Self::Write { path, cause } => about_file("failure-write", path, cause),

@@ -6,49 +6,53 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
-use trilight_engine::engine::{Progress, Server};
+use trilight_engine::app::ProbeEvent;
 use trilight_engine::model::i18n::Language;
 
 use crate::render::one_line;
 
 pub struct ProgressLine {
-    bar: Option<ProgressBar>,
+    /// `None` between rounds of probes, and where stderr is no terminal.
+    bar: Mutex<Option<ProgressBar>>,
     /// What each running probe is doing, by server id.
     running: Mutex<BTreeMap<String, String>>,
     language: Language,
 }
 
 impl ProgressLine {
-    pub fn new(servers: usize, language: Language) -> Self {
-        let bar = std::io::stderr().is_terminal().then(|| {
-            let style = ProgressStyle::with_template("{spinner} {pos}/{len} {elapsed} {wide_msg}");
-            let bar =
-                ProgressBar::new(servers as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
-            bar.enable_steady_tick(Duration::from_millis(120));
-            bar
-        });
-        Self { bar, running: Mutex::default(), language }
+    pub fn new(language: Language) -> Self {
+        Self { bar: Mutex::default(), running: Mutex::default(), language }
     }
 
-    pub fn show(&self, server: &Server, progress: Progress<'_>) {
-        let Some(bar) = &self.bar else { return };
+    pub fn show(&self, event: ProbeEvent<'_>) {
+        let mut shown = self.bar.lock();
+        if let ProbeEvent::Began { servers } = event {
+            *shown = std::io::stderr().is_terminal().then(|| spinner(servers));
+        }
+        let Some(bar) = shown.clone() else { return };
         let mut running = self.running.lock();
-        match progress {
-            Progress::Trying(layer) => {
+        match event {
+            ProbeEvent::Began { .. } => {}
+            ProbeEvent::Trying(server, layer) => {
                 let layer = self.language.text(&format!("layer-{layer}"));
                 running.insert(server.id.clone(), format!("{} ({layer})", one_line(server.name())));
             }
-            Progress::Done(_) => {
+            ProbeEvent::Done(server) => {
                 running.remove(&server.id);
                 bar.inc(1);
+            }
+            ProbeEvent::Ended => {
+                *shown = None;
+                return bar.finish_and_clear();
             }
         }
         bar.set_message(running.values().cloned().collect::<Vec<_>>().join(", "));
     }
 }
 
-impl Drop for ProgressLine {
-    fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
-    }
+fn spinner(servers: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {pos}/{len} {elapsed} {wide_msg}");
+    let bar = ProgressBar::new(servers as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+    bar.enable_steady_tick(Duration::from_millis(120));
+    bar
 }

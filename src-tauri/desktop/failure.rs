@@ -4,9 +4,9 @@ use std::io;
 use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
+use trilight_engine::app::StoreError;
 use trilight_engine::model::i18n::Language;
 use trilight_engine::model::machine::NoHome;
-use trilight_engine::stages::history::StoreError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {

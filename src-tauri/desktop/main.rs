@@ -23,7 +23,7 @@ use trilight_engine::model::i18n::Language;
 use trilight_engine::model::machine::{Frontend, Machine};
 
 fn main() -> ExitCode {
-    trilight_engine::stages::process::become_guardian_if_asked();
+    trilight_engine::app::become_guardian_if_asked();
     trilight_engine::serve::samples::serve_if_asked();
 
     let machine = Machine::current(Frontend::Desktop);

@@ -26,7 +26,7 @@ pub async fn pick(app: &AppHandle, title: String, what: Pick<'_>) -> Option<Path
     let mut dialog = app.dialog().file().set_title(title);
     if matches!(what, Pick::Folder) {
         // Left to itself, GTK starts in "Recent", where it refuses a typed folder.
-        dialog = dialog.set_directory(&app.state::<Shell>().engine.machine.home);
+        dialog = dialog.set_directory(&app.state::<Shell>().app.machine().home);
     }
     if let Some(window) = window::current(app) {
         dialog = dialog.set_parent(&window);

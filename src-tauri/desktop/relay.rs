@@ -24,8 +24,7 @@ pub async fn run(app: AppHandle, mut events: UnboundedReceiver<Event>) {
         }
         let (shell, began) = (app.state::<Shell>(), Instant::now());
         let monitor = shell.monitor.clone();
-        let Ok((Some(dashboard), language)) = shell.read(move |engine| (monitor.dashboard(), engine.language())).await
-        else {
+        let Ok((Some(dashboard), language)) = shell.read(move |app| (monitor.dashboard(), app.language())).await else {
             continue;
         };
         let rest = (began.elapsed() * REST_FACTOR).clamp(SHORTEST_REST, Duration::from_secs(1));

@@ -8,15 +8,14 @@ use trilight_engine::app::bundle::Bundle;
 use trilight_engine::app::monitor::Monitor;
 use trilight_engine::app::repair::Repairer;
 use trilight_engine::app::report::Dashboard;
-use trilight_engine::engine::{Engine, Server};
+use trilight_engine::app::{App, Server, SettingsEdit, StoreError};
 use trilight_engine::model::Query;
-use trilight_engine::stages::history::{Settings, StoreError};
 
 use crate::failure::Failure;
 
 pub struct Shell {
+    pub app: App,
     pub monitor: Monitor,
-    pub engine: Arc<Engine>,
     pub repairer: Arc<Repairer>,
     pub demo: bool,
     /// What the tray and the window show. `None` until the files have first been read.
@@ -28,15 +27,14 @@ pub struct Shell {
 }
 
 impl Shell {
-    pub fn new(monitor: Monitor, demo: bool) -> Self {
-        let engine = monitor.engine().clone();
+    pub fn new(app: App, monitor: Monitor, demo: bool) -> Self {
         Self {
-            repairer: Arc::new(Repairer::new(engine.clone(), Query::default())),
+            repairer: Arc::new(app.repairer(Query::default())),
             dashboard: watch::Sender::new(None),
             wanted: watch::Sender::new(None),
             previewed: Mutex::default(),
+            app,
             monitor,
-            engine,
             demo,
         }
     }
@@ -47,29 +45,26 @@ impl Shell {
 
     /// Nothing is launched before the user has seen what would be.
     pub fn require_consent(&self) -> Result<(), Failure> {
-        if self.engine.settings().consented { Ok(()) } else { Err(Failure::NoConsent) }
+        if self.app.settings().consented { Ok(()) } else { Err(Failure::NoConsent) }
     }
 
     /// Runs `work` off the async threads, where it would add to the handshake times being measured.
-    pub async fn read<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Engine) -> T + Send + 'static,
-    ) -> Result<T, Failure> {
-        let engine = self.engine.clone();
-        Ok(spawn_blocking(move || work(&engine)).await?)
+    pub async fn read<T: Send + 'static>(&self, work: impl FnOnce(&App) -> T + Send + 'static) -> Result<T, Failure> {
+        let app = self.app.clone();
+        Ok(spawn_blocking(move || work(&app)).await?)
     }
 
     /// The same for a change, which the monitor then acts on.
     pub async fn write(
         &self,
-        work: impl FnOnce(&Engine) -> Result<(), StoreError> + Send + 'static,
+        work: impl FnOnce(&App) -> Result<(), StoreError> + Send + 'static,
     ) -> Result<(), Failure> {
         self.read(work).await??;
         self.monitor.refresh().await;
         Ok(())
     }
 
-    pub async fn change_settings(&self, change: impl FnMut(&mut Settings) + Send + 'static) -> Result<(), Failure> {
-        self.write(|engine| engine.store.update_settings(change).map(drop)).await
+    pub async fn change_settings(&self, edit: SettingsEdit) -> Result<(), Failure> {
+        self.write(|app| app.change_settings(&[edit]).map(drop)).await
     }
 }

@@ -9,10 +9,9 @@ use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent}
 use tauri::{AppHandle, Manager, include_image};
 use trilight_engine::app::monitor::Notice;
 use trilight_engine::app::report::Dashboard;
-use trilight_engine::engine::Attention;
+use trilight_engine::app::{Attention, SettingsEdit};
 use trilight_engine::model::i18n::Language;
 
-use crate::commands::settings::SettingsChange;
 use crate::shell::Shell;
 use crate::{native, notifications, window};
 
@@ -95,7 +94,7 @@ pub fn create(app: &AppHandle) {
         .icon(icon(None))
         .tooltip("Trilight")
         // The icon is handed over as a file, and the demo may run beside the real app.
-        .temp_dir_path(app.state::<Shell>().engine.machine.data_dir.join("window/tray"))
+        .temp_dir_path(app.state::<Shell>().app.machine().data_dir.join("window/tray"))
         .show_menu_on_left_click(cfg!(target_os = "macos"))
         .on_menu_event(|app, event| drop(tauri::async_runtime::spawn(choose(app.clone(), event.id.0))))
         .on_tray_icon_event(|tray, event| {
@@ -128,15 +127,15 @@ pub fn show(app: &AppHandle, contents: &Contents) -> tauri::Result<()> {
 
 async fn choose(app: AppHandle, item: String) {
     let shell = app.state::<Shell>();
-    let change = match item.as_str() {
+    let edit = match item.as_str() {
         "quit" => return app.exit(0),
         "probe-all" => return shell.monitor.probe_all(),
-        "pause" | "resume" => SettingsChange::Paused(item == "pause"),
-        "snooze" | "unsnooze" => SettingsChange::Snoozed(item == "snooze"),
+        "pause" | "resume" => SettingsEdit::Paused(item == "pause"),
+        "snooze" | "unsnooze" => SettingsEdit::Snoozed(item == "snooze"),
         _ => return window::show_at(&app, item.strip_prefix(SERVER).map(str::to_owned)),
     };
-    if let Err(failure) = shell.change_settings(move |settings| change.apply(settings)).await {
-        let body = failure.message(shell.engine.language());
+    if let Err(failure) = shell.change_settings(edit).await {
+        let body = failure.message(shell.app.language());
         notifications::show(&app, Notice { title: "Trilight".to_owned(), body, server: None });
     }
 }

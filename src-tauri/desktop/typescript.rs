@@ -8,12 +8,11 @@ use trilight_engine::app::bundle::Member;
 use trilight_engine::app::deep_check::DeepCheck;
 use trilight_engine::app::repair::{Applied, Proposal, Subject};
 use trilight_engine::app::report::{Chart, Span};
+use trilight_engine::app::{ProbeKind, ServerChange, ServerPage, Trial};
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::commands::checks::Trial;
-use crate::commands::servers::{ProbeKind, ServerChange};
 use crate::commands::settings::{SettingsChange, SettingsPage};
-use crate::commands::views::{Overview, ServerPage, Words};
+use crate::commands::views::{Overview, Words};
 use crate::failure::Unworded;
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src/engine/types.ts");

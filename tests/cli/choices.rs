@@ -31,6 +31,17 @@ fn a_call_to_an_unlisted_tool_is_neither_made_nor_saved() {
 }
 
 #[test]
+fn a_tool_whose_name_holds_the_password_can_be_saved() {
+    let sandbox = Sandbox::new();
+    let entry = sandbox.server("s", json!({ "tools": [tool("postgres_query", false)] }));
+    sandbox.register(json!({ "s": with(entry, json!({ "env": { "PGPASSWORD": "postgres" } })) }));
+    assert!(!sandbox.run(&["check", "s", "--call", "postgres_query", "--save"]).stderr.contains("not saved"));
+
+    sandbox.check(&[]).expect("s", "pass pass pass", &[]);
+    assert_eq!(sandbox.events("s", "tools/call")[1]["params"]["name"], "postgres_query");
+}
+
+#[test]
 fn a_call_is_never_sprayed_over_servers_that_were_not_named() {
     let sandbox = Sandbox::new();
     sandbox.register(json!({ "a": sandbox.server("a", json!({})), "b": sandbox.server("b", json!({})) }));

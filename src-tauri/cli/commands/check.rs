@@ -1,13 +1,11 @@
 //! `trilight check`: probes all three layers now.
 
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
-use trilight_engine::engine::{CallPolicy, Engine, Outcome, ProbeOptions, Status, Survey, Trigger};
+use trilight_engine::app::{CheckRequest, Checked, Saving, Target};
 use trilight_engine::model::{CallStep, Cost, Definition, Transport};
-use trilight_engine::stages::clients;
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
@@ -52,94 +50,50 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
-    let _ready = trilight_engine::stages::process::get_ready();
-    let (engine, survey) = args.servers(context)?;
-    let options = args.options();
-    let progress = ProgressLine::new(survey.servers.len(), context.language);
-    let outcomes = engine.probe(&survey.servers, &options, &|server, step| progress.show(server, step)).await;
-    drop(progress);
-    let remarks = if args.save { args.save(&engine, &survey, &outcomes)? } else { Vec::new() };
-    let mut deep = Vec::new();
-    for server in survey.servers.iter().filter(|_| args.deep) {
-        deep.push(engine.deep_check(server, args.wait).await);
+    let request = args.request()?;
+    let (app, language) = (context.app()?, context.language);
+    let progress = ProgressLine::new(language);
+    let Checked { results, saved } = app.check(&request, &|event| progress.show(event)).await?;
+    let code = args.output.show(&app, &results)?;
+    for (status, saving) in results.statuses.iter().zip(&saved) {
+        let name = status.server.name();
+        let remark = match saving {
+            Saving::Saved => language.format("cli-saved", &[("name", &name)]),
+            Saving::ToolUnlisted(tool) => language.format("cli-not-saved", &[("tool", tool), ("name", &name)]),
+        };
+        render::warn(&remark);
     }
-    engine.tidy();
-    let statuses: Vec<_> =
-        survey.servers.iter().cloned().zip(outcomes).map(|(server, outcome)| Status::after(server, outcome)).collect();
-    let status = args.output.show(&engine, &survey, &statuses, &deep, true)?;
-    remarks.iter().for_each(|remark| render::warn(remark));
-    Ok(status)
+    Ok(code)
 }
 
 impl Args {
-    fn servers(&self, context: &mut Context) -> Result<(Arc<Engine>, Survey), Failure> {
-        if let Some(definition) = self.unregistered() {
-            let engine = context.engine()?;
-            let server = engine.adopt(clients::unregistered(self.selection.client.unwrap_or_default(), definition));
-            return Ok((engine, Survey { servers: vec![Arc::new(server)], ..Survey::default() }));
-        }
-        let (engine, mut survey) = context.survey(&self.selection)?;
-        if self.save {
-            self.names.iter().try_for_each(|name| survey.only(name).map(drop))?;
-        }
-        survey.narrow_to(&self.names)?;
-        // A tool of that name could do anything on a server that the user did not have in mind.
-        if (self.save || self.call.is_some()) && self.names.is_empty() && survey.servers.len() > 1 {
-            return Err(Failure::Worded(context.language.text("failure-name-needed")));
-        }
-        Ok((engine, survey))
+    fn request(&self) -> Result<CheckRequest, Failure> {
+        Ok(CheckRequest {
+            target: self.target()?,
+            call: self.step(),
+            no_call: self.no_call,
+            allow: self.allow.clone(),
+            save: self.save,
+            cold: self.cold,
+            registry: self.registry,
+            deep: self.deep,
+            wait: self.wait,
+        })
     }
 
-    fn unregistered(&self) -> Option<Definition> {
-        match (self.command.split_first(), &self.url) {
-            (Some((command, args)), _) => {
-                Some(Definition { command: Some(command.clone()), args: args.to_vec(), ..Default::default() })
-            }
-            (None, Some(url)) => {
-                Some(Definition { transport: Transport::Http, url: Some(url.clone()), ..Default::default() })
-            }
-            (None, None) => None,
-        }
+    fn target(&self) -> Result<Target, Failure> {
+        let definition = if let Some((command, args)) = self.command.split_first() {
+            Definition { command: Some(command.clone()), args: args.to_vec(), ..Default::default() }
+        } else if let Some(url) = &self.url {
+            Definition { transport: Transport::Http, url: Some(url.clone()), ..Default::default() }
+        } else {
+            return Ok(Target::Registered { query: self.selection.query()?, names: self.names.clone() });
+        };
+        Ok(Target::Unregistered { client: self.selection.client.unwrap_or_default(), definition })
     }
 
     fn step(&self) -> Option<CallStep> {
         let arguments = self.args.clone().unwrap_or_else(|| serde_json::json!({}));
         Some(CallStep { tool: self.call.clone()?, arguments, expect: self.expect.clone() })
-    }
-
-    fn options(&self) -> ProbeOptions {
-        let unregistered = self.unregistered().is_some();
-        let chosen = self.step().map(|step| CallPolicy::Exactly(vec![step]));
-        ProbeOptions {
-            trigger: if self.names.is_empty() && !unregistered { Trigger::Sweep } else { Trigger::Named },
-            call: if self.no_call { CallPolicy::Never } else { chosen.unwrap_or_default() },
-            allow: self.allow.clone(),
-            cold: self.cold,
-            registry: self.registry,
-            wait: self.wait,
-            unrecorded: unregistered,
-        }
-    }
-
-    /// Says for each server what became of it.
-    fn save(&self, engine: &Engine, survey: &Survey, outcomes: &[Outcome]) -> Result<Vec<String>, Failure> {
-        let (language, mut remarks) = (engine.language(), Vec::new());
-        for (server, outcome) in survey.servers.iter().zip(outcomes) {
-            let tools = outcome.verdict().map(|verdict| &verdict.details.tools).filter(|tools| !tools.is_empty());
-            let unlisted =
-                |tool: &&String| tools.is_some_and(|tools| tools.iter().all(|listed| listed.name.as_str() != *tool));
-            if let Some(tool) = self.call.as_ref().filter(unlisted) {
-                remarks.push(language.format("cli-not-saved", &[("tool", tool), ("name", &server.name())]));
-                continue;
-            }
-            engine.save_check(server, |check| {
-                check.steps = self.step().map_or(std::mem::take(&mut check.steps), |step| vec![step]);
-                check.allowed.extend(&self.allow);
-                check.allowed.sort();
-                check.allowed.dedup();
-            })?;
-            remarks.push(language.format("cli-saved", &[("name", &server.name())]));
-        }
-        Ok(remarks)
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use chrono::Local;
-use trilight_engine::app::report::{Chart, History, warnings};
+use trilight_engine::app::report::History;
 use trilight_engine::model::Severity;
 use trilight_engine::model::i18n::Language;
 
@@ -26,16 +26,22 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
-    let (engine, survey) = context.survey(&args.selection)?;
-    let (id, language) = (engine.id_with_history(&survey, &args.name, args.selection.client)?, context.language);
+    let query = args.selection.query()?;
+    let (app, language) = (context.app()?, context.language);
+    let (id, history) = app.history(&query, &args.name)?;
     if let Some(path) = args.svg {
-        let chart = Chart::of_history(&engine, &id, language)?;
+        let chart = app.history_chart(&id)?;
         std::fs::write(&path, chart.svg).map_err(|cause| Failure::Write { path: path.clone(), cause })?;
         render::warn(&language.format("cli-chart-saved", &[("path", &path.display())]));
     }
-    let history = History::of(&engine, &id, language)?;
-    if args.json { render::print_json(&history) } else { render::print(&table(&history, language)) }?;
-    warnings(&engine, language).iter().for_each(|warning| render::warn(warning));
+    if args.json {
+        render::print_json(&history)?;
+    } else {
+        render::print(&table(&history, language))?;
+    }
+    for warning in app.warnings() {
+        render::warn(&warning);
+    }
     Ok(ExitCode::SUCCESS)
 }
 

@@ -2,8 +2,6 @@
 
 use std::process::ExitCode;
 
-use trilight_engine::engine::Status;
-
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
 use crate::output::Output;
@@ -19,8 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
-    let (engine, mut survey) = context.survey(&args.selection)?;
-    survey.narrow_to(&args.names)?;
-    let statuses: Vec<_> = survey.servers.iter().cloned().map(Status::unprobed).collect();
-    args.output.show(&engine, &survey, &statuses, &[], false)
+    let query = args.selection.query()?;
+    let app = context.app()?;
+    args.output.show(&app, &app.list(&query, &args.names)?)
 }

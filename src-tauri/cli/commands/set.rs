@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use trilight_engine::stages::history::Mode;
+use trilight_engine::app::{Mode, ServerChange};
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
@@ -31,37 +31,33 @@ pub struct Args {
 struct ModeChoice(Option<Mode>);
 
 pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
-    let (engine, survey) = context.survey(&args.selection)?;
-    let id = survey.only(&args.name)?.id.clone();
-    if let Some(ModeChoice(mode)) = args.mode {
-        engine.set_mode(&id, mode)?;
-    }
-    engine.store.update_preferences(&id, |preferences| {
-        preferences.daily_call_cap = args.daily_calls.or(preferences.daily_call_cap);
-        preferences.pinned = args.pinned.unwrap_or(preferences.pinned);
-        if let Some(name) = &args.host_app {
-            preferences.host_application = Some(name.clone()).filter(|name| !name.is_empty());
-        }
-        preferences.check.take_if(|_| args.forget_check);
-    })?;
-
-    let (server, language) = (engine.survey(&args.selection.query()?).only(&id)?, context.language);
-    let calls = format!(
-        "{} / {}",
-        server.record.schedule.calls_on(chrono::Utc::now()),
-        server.daily_call_cap(&engine.settings())
-    );
+    let query = args.selection.query()?;
+    let (app, language) = (context.app()?, context.language);
+    let monitoring = app.set(&query, &args.name, &args.changes())?;
     let mut table = Table::default();
     for (label, value) in [
-        ("cli-id", id),
-        ("cli-mode", server.mode().to_string()),
-        ("cli-calls", trilight_engine::app::report::foreseen_call(&engine, &server, language)),
-        ("cli-calls-today", calls),
-        ("cli-pinned", language.text(if server.record.preferences.pinned { "cli-yes" } else { "cli-no" })),
-        ("cli-host-app", server.traits.host_processes.join(", ")),
+        ("cli-id", monitoring.id),
+        ("cli-mode", monitoring.mode.to_string()),
+        ("cli-calls", monitoring.call),
+        ("cli-calls-today", format!("{} / {}", monitoring.calls_today, monitoring.daily_call_cap)),
+        ("cli-pinned", language.text(if monitoring.pinned { "cli-yes" } else { "cli-no" })),
+        ("cli-host-app", monitoring.host_processes.join(", ")),
     ] {
         table.fact(&language.text(label), value);
     }
     render::print(&table.to_string())?;
     Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn changes(&self) -> Vec<ServerChange> {
+        let asked = [
+            self.mode.map(|ModeChoice(mode)| ServerChange::Mode(mode)),
+            self.daily_calls.map(|cap| ServerChange::DailyCallCap(Some(cap))),
+            self.pinned.map(ServerChange::Pinned),
+            self.host_app.clone().map(ServerChange::HostApplication),
+            self.forget_check.then_some(ServerChange::ForgetCheck),
+        ];
+        asked.into_iter().flatten().collect()
+    }
 }

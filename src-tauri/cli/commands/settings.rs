@@ -4,9 +4,9 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use trilight_engine::app::{SettingsEdit, limit_is_assumed};
 use trilight_engine::model::ClientId;
 use trilight_engine::model::i18n::Language;
-use trilight_engine::stages::clients;
 
 use crate::context::Context;
 use crate::failure::Failure;
@@ -33,20 +33,29 @@ pub struct Args {
 struct LanguageChoice(Option<Language>);
 
 pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
-    let engine = context.engine()?;
-    let settings = engine.store.update_settings(|settings| {
-        settings.probe_interval_s = args.interval.unwrap_or(settings.probe_interval_s);
-        settings.call_interval_s = args.call_interval.unwrap_or(settings.call_interval_s);
-        settings.daily_call_cap = args.daily_calls.unwrap_or(settings.daily_call_cap);
-        settings.paused = args.paused.unwrap_or(settings.paused);
-        settings.language = args.language.map_or(settings.language, |LanguageChoice(language)| language);
-        let in_ms =
-            |(client, limit): &(ClientId, Duration)| (*client, limit.as_millis().try_into().unwrap_or(u32::MAX));
-        settings.limits_ms.extend(args.limit.iter().map(in_ms));
-    })?;
-    for (client, _) in args.limit.iter().filter(|(client, _)| !clients::limit_is_assumed(*client)) {
-        render::warn(&engine.language().format("cli-limit-known", &[("client", &client.title())]));
+    let app = context.app()?;
+    let settings = app.change_settings(&args.edits())?;
+    for (client, _) in args.limit.iter().filter(|(client, _)| !limit_is_assumed(*client)) {
+        render::warn(&app.language().format("cli-limit-known", &[("client", &client.title())]));
     }
     render::print_json(&settings)?;
     Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn edits(&self) -> Vec<SettingsEdit> {
+        let asked = [
+            self.interval.map(SettingsEdit::ProbeSeconds),
+            self.call_interval.map(SettingsEdit::CallSeconds),
+            self.daily_calls.map(SettingsEdit::DailyCallCap),
+            self.paused.map(SettingsEdit::Paused),
+            self.language.map(|LanguageChoice(language)| SettingsEdit::Language(language)),
+        ];
+        let mut edits: Vec<_> = asked.into_iter().flatten().collect();
+        for (client, limit) in &self.limit {
+            let ms = limit.as_millis().try_into().unwrap_or(u32::MAX);
+            edits.push(SettingsEdit::LimitMs(*client, Some(ms)));
+        }
+        edits
+    }
 }

@@ -4,14 +4,13 @@ use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::Local;
 use tokio::net::TcpListener;
-use trilight_engine::app::monitor::{Event, Monitor, MonitorOptions, Role, metrics};
-use trilight_engine::app::report::{ServerEntry, summary, warnings};
-use trilight_engine::engine::{Engine, Status, Survey};
+use trilight_engine::app::monitor::{Event, MonitorOptions, Role, metrics};
+use trilight_engine::app::report::{ServerEntry, summary};
+use trilight_engine::app::{App, Status, Survey};
 use trilight_engine::model::i18n::Language;
 
 use crate::context::{Context, Selection};
@@ -35,15 +34,15 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
     let (query, interval, wait) = (args.selection.query()?, args.interval, args.wait);
-    let (engine, language) = (context.engine()?, context.language);
+    let (app, language) = (context.app()?, context.language);
     let options = MonitorOptions { query, interval, wait, probe_at_start: true, silent: true, needs_consent: false };
-    let (monitor, monitoring, mut events) = Monitor::start(engine.clone(), options);
+    let (monitor, monitoring, mut events) = app.watch(options);
     if let Some(address) = args.metrics {
         let refused =
             |cause| Failure::Worded(language.format("failure-listen", &[("address", &address), ("cause", &cause)]));
         tokio::spawn(metrics::serve(TcpListener::bind(address).await.map_err(refused)?, monitor));
     }
-    let mut printer = Printer { engine, language, args, said: HashSet::new() };
+    let mut printer = Printer { app, language, args, said: HashSet::new() };
     let printing = async {
         while let Some(event) = events.recv().await {
             printer.show(event)?;
@@ -61,7 +60,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure>
 }
 
 struct Printer {
-    engine: Arc<Engine>,
+    app: App,
     language: Language,
     args: Args,
     /// The remarks that held at the last survey, so that each is made once.
@@ -73,7 +72,7 @@ impl Printer {
         match event {
             Event::Probed(status) => {
                 render::try_print(&self.line(&status)?)?;
-                let troubles = warnings(&self.engine, self.language).into_iter();
+                let troubles = self.app.warnings().into_iter();
                 troubles.filter(|remark| self.said.insert(remark.clone())).for_each(|remark| render::warn(&remark));
             }
             Event::Surveyed(survey) => {
@@ -102,7 +101,7 @@ impl Printer {
 
     /// What the result lines never show: the plan, and what keeps a server from being probed.
     fn remarks(&self, survey: &Survey) -> Vec<String> {
-        let (settings, language) = (self.engine.settings(), self.language);
+        let (settings, language) = (self.app.settings(), self.language);
         let seconds = self.args.interval.map_or(settings.probe_interval_s.into(), |interval| interval.as_secs_f64());
         let interval = language.format("duration-s", &[("n", &seconds)]);
         let count = survey.servers.iter().filter(|server| server.is_scheduled()).count();
@@ -117,6 +116,6 @@ impl Printer {
         let held = survey.servers.iter().filter(|server| server.hold.is_some() && !server.dormant);
         let held =
             held.map(|server| format!("{}: {}", server.id, summary(&Status::unprobed(server.clone()), language)));
-        [plan].into_iter().chain(of_files).chain(held).chain(warnings(&self.engine, language)).collect()
+        [plan].into_iter().chain(of_files).chain(held).chain(self.app.warnings()).collect()
     }
 }

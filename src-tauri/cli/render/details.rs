@@ -2,10 +2,9 @@
 
 use std::fmt::{self, Write};
 
-use trilight_engine::engine::Status;
+use trilight_engine::app::{LaunchDetails, Status, ValueDetails};
 use trilight_engine::model::i18n::Language;
 use trilight_engine::model::{ConnectionStep, Details, Origin};
-use trilight_engine::stages::launch::{LaunchDetails, ValueDetails};
 
 use super::{Cell, DIM, Table};
 

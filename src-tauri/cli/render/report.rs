@@ -4,12 +4,11 @@ use std::fmt::{self, Write};
 
 use anstyle::AnsiColor;
 use trilight_engine::app::report::{Tally, WordedFinding, caption};
-use trilight_engine::engine::{Status, Survey};
+use trilight_engine::app::{Status, Survey, usual_file};
 use trilight_engine::model::i18n::Language;
 use trilight_engine::model::machine::Machine;
 use trilight_engine::model::redact::printable;
 use trilight_engine::model::{ClientId, Layer, Severity};
-use trilight_engine::stages::clients::usual_file;
 
 use super::{BOLD, Cell, DIM, Table, details, light, one_line, wrapped};
 

@@ -1,7 +1,7 @@
 //! What the user hands to someone else: a diagnosis to paste, or the bundle.
 
 use tauri::AppHandle;
-use trilight_engine::app::bundle::{self, Bundle, Member};
+use trilight_engine::app::bundle::{Bundle, Member};
 
 use super::{Answer, Shell};
 use crate::failure::Failure;
@@ -10,7 +10,7 @@ use crate::native::{self, Pick};
 #[tauri::command]
 pub async fn diagnosis(shell: Shell<'_>, id: String) -> Answer<String> {
     let server = shell.server(&id)?;
-    shell.read(move |engine| bundle::diagnosis(engine, &server)).await
+    shell.read(move |app| app.diagnosis(&server)).await
 }
 
 /// Of one server, or of all.
@@ -20,7 +20,7 @@ pub async fn preview_bundle(shell: Shell<'_>, id: Option<String>) -> Answer<Vec<
     let only = id.map(|id| shell.server(&id)).transpose()?;
     // Held throughout, so that previews end in the order in which they were asked for.
     let mut previewed = shell.previewed.lock().await;
-    let bundle = Bundle::gather(&shell.engine, &shell.monitor.survey(), only.as_slice()).await;
+    let bundle = shell.app.bundle(&shell.monitor.survey(), only.as_slice()).await;
     Ok(previewed.insert(bundle).members.clone())
 }
 
@@ -29,11 +29,11 @@ pub async fn preview_bundle(shell: Shell<'_>, id: Option<String>) -> Answer<Vec<
 pub async fn save_bundle(app: AppHandle, shell: Shell<'_>) -> Answer<Option<String>> {
     let mut previewed = shell.previewed.lock().await;
     let bundle = previewed.as_ref().ok_or(Failure::Gone)?;
-    let title = shell.engine.language().text("desktop-pick-bundle");
+    let title = shell.app.language().text("desktop-pick-bundle");
     let Some(path) = native::pick(&app, title, Pick::NewZip { named: &Bundle::file_name() }).await else {
         return Ok(None);
     };
     tokio::task::block_in_place(|| bundle.save(&path)).map_err(|cause| Failure::Save { path: path.clone(), cause })?;
     *previewed = None;
-    Ok(Some(shell.engine.machine.abbreviate(&path)))
+    Ok(Some(shell.app.machine().abbreviate(&path)))
 }

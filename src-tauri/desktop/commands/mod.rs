@@ -5,6 +5,8 @@ pub mod handover;
 pub mod repairs;
 pub mod servers;
 pub mod settings;
+#[cfg(test)]
+mod tests;
 pub mod views;
 
 use tauri::ipc::Invoke;

@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use trilight_engine::app::conformance::{self, Request};
 use trilight_engine::model::{Os, *};
-use trilight_engine::stages::probe::{self, Request};
 
 #[tokio::main]
 async fn main() -> ExitCode {
@@ -28,7 +28,7 @@ async fn main() -> ExitCode {
         };
         let request =
             Request { plan: &plan, wait: Duration::from_secs(20), choose: &choose, gate: None, tell: &|_| {} };
-        let evidence = probe::run(request).await;
+        let evidence = conformance::run(request).await;
         for line in &evidence.transcript {
             eprintln!("{:>6} {:?} {}", line.ms, line.channel, line.text);
         }

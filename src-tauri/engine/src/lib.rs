@@ -7,14 +7,15 @@
 //! | Floor | Holds |
 //! |---|---|
 //! | [`app`] | One function for each thing a user does |
-//! | [`engine`] | Joins the stages for one server, and alone holds the store |
-//! | [`stages`] | One step each, from a client's files to the history |
+//! | `engine` | Joins the stages for one server, and alone holds the store |
+//! | `stages` | One step each, from a client's files to the history |
 //! | [`model`] | The stages' types, and plain helpers |
 //!
+//! The two in the middle are private, so a door can reach them only through [`app`].
 //! [`serve`] stands beside them, with the MCP servers that Trilight itself offers.
 
 pub mod app;
-pub mod engine;
+mod engine;
 pub mod model;
 pub mod serve;
-pub mod stages;
+mod stages;

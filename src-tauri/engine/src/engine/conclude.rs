@@ -60,7 +60,8 @@ impl Engine {
         }
         let shown = matches!(options.call, CallPolicy::Exactly(_)).then_some(&evidence.calls).into_iter().flatten();
         let answers = shown.map(|call| redactor.text(&answer_text(call)).clipped(LONGEST_ANSWER)).collect();
-        Outcome::Probed { verdict: Box::new(verdict), answers }
+        let tool_gone = matches!(evidence.choice, Some(CallChoice::ToolGone(_)));
+        Outcome::Probed { verdict: Box::new(verdict), answers, tool_gone }
     }
 
     /// The earlier call whose result still holds, for a probe that could have made one and did not.

@@ -1,13 +1,15 @@
-//! Joins the stages. The window and the CLI both work through [`Engine`].
+//! Joins the stages for one server, and alone holds the store.
 
 mod approval;
 mod calls;
 mod conclude;
 pub mod guard;
+mod history;
 mod launch_lock;
 mod network;
 mod options;
 mod pauses;
+mod preferences;
 mod probing;
 mod queue;
 mod run;
@@ -32,9 +34,9 @@ use crate::stages::history::{Mode, Settings, Store, StoreError};
 use crate::stages::launch::Planner;
 use crate::stages::recipes::Recipes;
 
-pub struct Engine {
+pub(crate) struct Engine {
     pub machine: Machine,
-    pub store: Store,
+    store: Store,
     planner: Planner,
     recipes: RwLock<Arc<Recipes>>,
     queue: ProbeQueue,

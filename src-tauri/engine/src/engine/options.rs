@@ -53,6 +53,8 @@ pub enum Outcome {
         verdict: Box<Verdict>,
         /// What each step answered, where the user named the call. Never stored.
         answers: Vec<Redacted>,
+        /// The server does not list a tool that the user's call names. The verdict's own names are redacted.
+        tool_gone: bool,
     },
     /// The server's [`Hold`](super::Hold) forbids a launch.
     Held,

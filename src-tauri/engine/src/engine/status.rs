@@ -7,7 +7,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Engine, Hold, Outcome, Server};
-use crate::model::{Code, Finding, Layer, Layers, RawFinding, Severity, State, Verdict};
+use crate::model::{Code, Cost, Finding, Layer, Layers, RawFinding, Severity, State, Verdict};
 
 /// Ordered from the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
@@ -115,6 +115,11 @@ impl Status {
 
     pub fn upstream_refusal(&self) -> Option<&Finding> {
         self.findings.iter().find(|finding| finding.code.is_upstream())
+    }
+
+    /// The cost of the recipe's call that waits for permission. One that runs a model must be chosen by name.
+    pub(crate) fn permissible_cost(&self) -> Option<Cost> {
+        self.verdict.as_ref()?.details.awaits_permission.filter(|cost| *cost != Cost::Model)
     }
 
     /// The one finding that best says why the server stands where it does.

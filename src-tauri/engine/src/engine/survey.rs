@@ -6,7 +6,6 @@ use std::sync::Arc;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{Engine, Hold, Server};
-use crate::app::repair;
 use crate::engine::guard;
 use crate::model::redact::Redactor;
 use crate::model::{
@@ -94,14 +93,12 @@ struct Surroundings<'a> {
 impl Engine {
     /// The files and projects in the settings are read too. It stores nothing. Blocks.
     pub fn survey(&self, query: &Query) -> Survey {
-        let mut survey = self.read_files(query, |servers| {
+        self.read_files(query, |servers| {
             servers.iter_mut().for_each(|server| self.hold_for_approval(server));
             if let Err(fault) = guard::review(&self.store, servers, Utc::now()) {
                 tracing::warn!(%fault, "the entries' revisions cannot be read");
             }
-        });
-        survey.files.iter_mut().for_each(|file| repair::notice_returned_faults(&self.machine, file));
-        survey
+        })
     }
 
     /// Remembers what a survey saw: each entry's revision, and the launch that a client's approval covers. Blocks.

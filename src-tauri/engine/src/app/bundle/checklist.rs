@@ -31,7 +31,7 @@ pub struct ChecklistItem {
 
 type Answer = (Mark, String);
 
-pub fn checklist(engine: &Engine, status: &Status) -> Vec<ChecklistItem> {
+pub(crate) fn checklist(engine: &Engine, status: &Status) -> Vec<ChecklistItem> {
     let judge = Judge { engine, status, language: engine.language() };
     let items = [
         ("checklist-probe", judge.probe()),
@@ -124,12 +124,7 @@ impl Judge<'_> {
         if !fetches && !self.status.has(Code::DownloadsOnStart) {
             return self.say(Mark::Ticked, "checklist-download.none");
         }
-        let probes = self.engine.store.probes(&server.id, DateTime::UNIX_EPOCH).unwrap_or_default();
-        let measured = probes
-            .iter()
-            .rev()
-            .filter(|probe| probe.fingerprint == server.fingerprint)
-            .find_map(|probe| probe.verdict.cold_ms);
+        let measured = self.engine.last_cold_start_ms(server);
         let took = |mark, id, ms| (mark, self.language.format(id, &[("took", &self.language.duration(ms))]));
         self.fault(&[Code::ColdStartSlow]).unwrap_or_else(|| match measured {
             Some(ms) if server.plan.limit.ms.is_some_and(|limit| ms > limit) => {
@@ -154,7 +149,7 @@ impl Judge<'_> {
     }
 
     fn guard(&self) -> Answer {
-        let revisions = self.engine.store.revisions(&self.status.server.id).unwrap_or_default();
+        let revisions = self.engine.revisions(&self.status.server.id);
         self.fault(&[Code::Reverted, Code::SecretBlanked, Code::EmptySecret]).unwrap_or_else(|| {
             match revisions.first() {
                 Some(first) => self.dated(Mark::Ticked, "checklist-guard.watched", first.at),
@@ -164,7 +159,7 @@ impl Judge<'_> {
     }
 
     fn read_back(&self) -> Answer {
-        let revisions = self.engine.store.revisions(&self.status.server.id).unwrap_or_default();
+        let revisions = self.engine.revisions(&self.status.server.id);
         match &revisions[..] {
             _ if self.status.server.hold == Some(Hold::Rejected) => self.say(Mark::Open, "checklist-unreadable"),
             [] | [_] => self.say(Mark::Ticked, "checklist-read-back.unchanged"),

@@ -16,7 +16,8 @@ use ts_rs::TS;
 
 use self::bridge::Bridge;
 use self::walk::{Fault, Program, Reason};
-use crate::engine::{Engine, Server};
+use super::handle::App;
+use crate::engine::Server;
 use crate::model::State;
 use crate::model::redact::Redacted;
 
@@ -57,7 +58,7 @@ pub struct DeepCheck {
     pub remedy: Option<String>,
 }
 
-impl Engine {
+impl App {
     /// `wait` is the longest wait for any one answer.
     pub async fn deep_check(&self, server: &Server, wait: Option<Duration>) -> DeepCheck {
         let bridge = Bridge { plan: &server.plan, wait: wait.unwrap_or(DEFAULT_WAIT) };
@@ -88,7 +89,7 @@ impl Engine {
 
     /// In the data folder, since an editor in a sandbox has a temporary folder of its own.
     fn write_program(&self) -> io::Result<(tempfile::TempDir, Program)> {
-        let folder = tempfile::Builder::new().prefix("deep-check-").tempdir_in(&self.machine.data_dir)?;
+        let folder = tempfile::Builder::new().prefix("deep-check-").tempdir_in(&self.machine().data_dir)?;
         let name = format!("trilight-{}", folder.path().file_name().unwrap_or_default().to_string_lossy());
         let path = folder.path().join(format!("{name}.cjs"));
         fs::write(&path, SOURCE)?;

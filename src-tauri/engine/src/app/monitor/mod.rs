@@ -17,7 +17,7 @@ use tokio::sync::{mpsc, oneshot};
 use self::activity::Activities;
 use self::driver::Driver;
 pub use self::incidents::Notice;
-use crate::app::report::{Activity, Dashboard, ServerDetail};
+use crate::app::report::{Activity, Dashboard};
 use crate::engine::{Engine, Outcome, ProbeOptions, Progress, Server, Status, Survey, Trigger};
 use crate::model::Query;
 
@@ -77,8 +77,7 @@ struct Shared {
 }
 
 impl Monitor {
-    /// The future does the monitoring, and never ends. Dropping it ends every process that it started.
-    pub fn start(
+    pub(super) fn start(
         engine: Arc<Engine>,
         options: MonitorOptions,
     ) -> (Self, impl Future<Output = ()> + Send + 'static, mpsc::UnboundedReceiver<Event>) {
@@ -90,7 +89,7 @@ impl Monitor {
         (monitor, async move { Driver::new(handle, options).run(requests_received).await }, events_received)
     }
 
-    pub fn engine(&self) -> &Arc<Engine> {
+    fn engine(&self) -> &Arc<Engine> {
         &self.0.engine
     }
 
@@ -104,22 +103,17 @@ impl Monitor {
         Some(Dashboard::new(self.engine(), &*self.surveyed()?, &self.0.activities.snapshot()))
     }
 
-    pub fn detail(&self, id: &str) -> Option<ServerDetail> {
-        ServerDetail::new(self.engine(), &self.survey(), id)
-    }
-
-    /// Reads the files and the store again. Call it after any change made through the engine.
+    /// Reads the files and the store again. Call it after any change made through the app.
     pub async fn refresh(&self) {
         let (done, awaited) = oneshot::channel();
         self.request(Request::Refresh(done));
         awaited.await.ok();
     }
 
-    /// Probes now, whatever the schedule says. Ids that no longer exist are left out.
-    pub async fn probe(&self, ids: Vec<String>, options: ProbeOptions) -> Vec<Outcome> {
-        let survey = self.survey();
-        let servers: Vec<_> = ids.iter().filter_map(|id| survey.by_id(id).cloned()).collect();
-        self.run(&servers, &options).await
+    /// Probes now, whatever the schedule says. `None` if there is no server with this id.
+    pub(super) async fn probe(&self, id: &str, options: &ProbeOptions) -> Option<Outcome> {
+        let server = self.survey().by_id(id)?.clone();
+        self.run(&[server], options).await.pop()
     }
 
     /// Starts a probe of every server that is in use and not already being probed.

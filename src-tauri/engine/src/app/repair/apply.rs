@@ -12,8 +12,8 @@ use super::step::{Kind, Phrase};
 use super::view::{self, Applied};
 use super::write::{self, WriteError};
 use crate::app::report::WordedFinding;
-use crate::engine::guard::{self, Author};
-use crate::engine::{ProbeOptions, Server, Status, Survey};
+use crate::engine::guard::Author;
+use crate::engine::{Engine, ProbeOptions, Server, Status, Survey};
 use crate::model::{Code, Finding, Layer, State, Trust, Verdict};
 
 pub(super) async fn apply(repairer: &Repairer, prepared: &Prepared) -> Applied {
@@ -86,7 +86,7 @@ async fn attempt(repairer: &Repairer, prepared: &Prepared) -> Result<Applied, Bo
     for added in
         candidates.iter().filter(|server| prepared.steps[0].adds.is_some() && server.registration.trust != Trust::Own)
     {
-        let _ = engine.approve(added);
+        approve(engine, added);
     }
 
     let read_back = engine.survey(&repairer.wide_query());
@@ -174,13 +174,19 @@ pub(super) fn commit(
         pairs.filter(|(old, new)| old.fingerprint != new.fingerprint || old.plan.limit != new.plan.limit).collect();
     let (old, new): (Vec<_>, Vec<_>) = changed.iter().copied().unzip();
     engine.record_survey(before);
-    // The store reports its own faults, and without it an approval only has to be given again.
-    let _ = guard::announce(&engine.store, &new, author);
-    write().inspect_err(|_| drop(guard::announce(&engine.store, &old, author)))?;
+    engine.announce_write(&new, author);
+    write().inspect_err(|_| engine.announce_write(&old, author))?;
     for (old, new) in changed {
         if old.hold.is_none() && old.registration.trust != Trust::Own && rests_on_the_same(old, new) {
-            let _ = engine.approve(new);
+            approve(engine, new);
         }
     }
     Ok(())
+}
+
+/// The repair stands without it: the user only has to approve the server again.
+fn approve(engine: &Engine, server: &Server) {
+    if let Err(error) = engine.approve(server) {
+        tracing::warn!(%error, "cannot keep the approval of a repaired server");
+    }
 }

@@ -46,7 +46,7 @@ pub enum Choice {
 }
 
 impl Repairer {
-    pub fn new(engine: Arc<Engine>, query: Query) -> Self {
+    pub(crate) fn new(engine: Arc<Engine>, query: Query) -> Self {
         Self { engine, query, pending: Mutex::default() }
     }
 
@@ -111,12 +111,6 @@ impl Repairer {
         }
     }
 
-    /// What [`Repairer::undo`] would take back.
-    pub fn undoable(&self, server_id: Option<&str>) -> Option<String> {
-        undo::latest(&self.engine.machine, server_id)
-            .map(|backup| view::names(&backup.record.kinds, self.engine.language()))
-    }
-
     /// What [`Repairer::undo`] would change in the file as it is now.
     pub fn propose_undo(&self, server_id: Option<&str>) -> Option<Proposal> {
         undo::propose(&self.engine, server_id)
@@ -144,12 +138,18 @@ impl Repairer {
 }
 
 /// Whether there is a repair to review. It reads no config file and starts nothing.
-pub fn is_repairable(engine: &Engine, status: &Status) -> bool {
+pub(crate) fn is_repairable(engine: &Engine, status: &Status) -> bool {
     status.findings.iter().any(|finding| remedies::file::kind_for(finding).is_some())
         || !remedies::for_server(&engine.machine, status, Choice::ByName).is_empty()
 }
 
 /// Whether the server runs a package that Trilight installed.
-pub fn is_updatable(engine: &Engine, server: &Server) -> bool {
+pub(crate) fn is_updatable(engine: &Engine, server: &Server) -> bool {
     remedies::direct::update(&engine.machine, server).is_some()
+}
+
+/// The name of the server's latest repair, which an undo would take back.
+pub(super) fn undoable(engine: &Engine, server_id: &str) -> Option<String> {
+    let backup = undo::latest(&engine.machine, Some(server_id))?;
+    Some(view::names(&backup.record.kinds, engine.language()))
 }

@@ -228,12 +228,7 @@ impl Prepared {
         // Salted, since it is printed, and the file may hold little besides a guessable secret.
         let content = format!("{:x}", Sha256::digest(&self.after));
         let without_edit = self.server.as_ref().filter(|_| self.obstacle.is_some()).map_or("", |server| &server.id);
-        self.id = repairer.engine.store.key().digest([
-            &self.file.to_string_lossy(),
-            &*content,
-            &first.to_string(),
-            without_edit,
-        ]);
+        self.id = repairer.engine.digest([&self.file.to_string_lossy(), &*content, &first.to_string(), without_edit]);
         Some(self)
     }
 }

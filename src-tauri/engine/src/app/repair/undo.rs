@@ -110,7 +110,7 @@ impl Reversal {
 
     fn id(&self, engine: &Engine, record: &Record) -> String {
         let [current, restored] = self.contents().map(String::from_utf8_lossy);
-        engine.store.key().digest([&record.file.to_string_lossy(), &*current, &*restored])
+        engine.digest([&record.file.to_string_lossy(), &*current, &*restored])
     }
 
     fn diff(&self, engine: &Engine, record: &Record) -> Vec<DiffLine> {

@@ -33,9 +33,9 @@ pub struct Difference {
 }
 
 impl ConfigHistory {
-    pub fn of(engine: &Engine, server: &Arc<Server>) -> Self {
+    pub(crate) fn of(engine: &Engine, server: &Arc<Server>) -> Self {
         let language = engine.language();
-        let revisions = engine.store.revisions(&server.id).unwrap_or_default();
+        let revisions = engine.revisions(&server.id);
         let change = |(index, revision): (usize, &Revision)| {
             let before = index.checked_sub(1).map(|earlier| &revisions[earlier].snapshot);
             let id = match (before, revision.reverted) {
@@ -47,7 +47,7 @@ impl ConfigHistory {
             Change { at: revision.at, summary: language.text(&id), differences: differences.unwrap_or_default() }
         };
         let since_it_worked = || {
-            let (at, fingerprint) = engine.store.last_worked(&server.id).ok()??;
+            let (at, fingerprint) = engine.last_worked(&server.id)?;
             let mut alike = revisions.iter().filter(|revision| revision.fingerprint == fingerprint);
             // A repair is probed before it is written.
             let worked = alike.clone().rfind(|revision| revision.at <= at).or(alike.next())?;

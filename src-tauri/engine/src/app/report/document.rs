@@ -126,7 +126,7 @@ pub struct ProbeEntry {
 }
 
 impl Report {
-    pub fn new(
+    pub(crate) fn new(
         engine: &Engine,
         files: &[SurveyedFile],
         statuses: &[Status],
@@ -229,13 +229,13 @@ impl Measures {
 }
 
 impl History {
-    pub fn of(engine: &Engine, id: &str, language: Language) -> Result<Self, StoreError> {
+    pub(crate) fn of(engine: &Engine, id: &str, language: Language) -> Result<Self, StoreError> {
         let entry = |verdict: &Verdict| ProbeEntry {
             at: verdict.at,
             measures: Measures::new(verdict),
             findings: WordedFinding::all(&verdict.findings, language),
         };
-        let probes = engine.store.probes(id, DateTime::UNIX_EPOCH)?.iter().map(|probe| entry(&probe.verdict)).collect();
-        Ok(Self { schema: SCHEMA, probes, days: engine.store.days(id)? })
+        let probes = engine.probes_since(id, DateTime::UNIX_EPOCH)?.iter().map(|probe| entry(&probe.verdict)).collect();
+        Ok(Self { schema: SCHEMA, probes, days: engine.daily_summaries(id)? })
     }
 }

@@ -10,4 +10,5 @@ pub use changes::{Change, ConfigHistory, Difference};
 pub use chart::{Chart, ChartPoint, Span};
 pub use document::{FileEntry, History, Report, ServerEntry, WordedFinding};
 pub use view::{Activity, Dashboard, ServerDetail, ServerRow};
-pub use words::{Tally, caption, foreseen_call, summary, warnings};
+pub use words::{Tally, caption, summary};
+pub(super) use words::{foreseen_call, warnings};

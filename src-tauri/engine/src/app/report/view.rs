@@ -125,7 +125,7 @@ pub struct ClientConnection {
 }
 
 impl Dashboard {
-    pub fn new(engine: &Engine, survey: &Survey, activities: &HashMap<String, Activity>) -> Self {
+    pub(crate) fn new(engine: &Engine, survey: &Survey, activities: &HashMap<String, Activity>) -> Self {
         let language = engine.language();
         let mut families = HashMap::new();
         let row = |server| {
@@ -199,7 +199,7 @@ fn problem(engine: &Engine, status: &Status, language: Language) -> Option<Strin
     let failed = Layer::ALL.into_iter().find(|layer| status.layers().get(*layer).state == State::Fail);
     match (status.attention(), failed) {
         (_, Some(layer)) => {
-            let since = engine.store.record(&status.server.id).ok()?.schedule.failing_since?.with_timezone(&Local);
+            let since = engine.current_record(&status.server.id)?.schedule.failing_since?.with_timezone(&Local);
             let today = since.date_naive() == Local::now().date_naive();
             let since = since.format(if today { "%H:%M" } else { "%m-%d %H:%M" });
             Some(language.format(&format!("problem-{layer}"), &[("name", &name), ("since", &since)]))
@@ -212,10 +212,10 @@ fn problem(engine: &Engine, status: &Status, language: Language) -> Option<Strin
 }
 
 impl ServerDetail {
-    pub fn new(engine: &Engine, survey: &Survey, id: &str) -> Option<Self> {
+    pub(crate) fn new(engine: &Engine, survey: &Survey, id: &str) -> Option<Self> {
         let (server, language) = (survey.by_id(id)?, engine.language());
         let status = engine.detailed_status(server);
-        let record = engine.store.record(id).unwrap_or_default();
+        let record = engine.current_record(id).unwrap_or_default();
         let decisive = status.decisive();
         let findings = decisive.into_iter().chain(status.findings.iter().filter(|finding| Some(*finding) != decisive));
         let (saved, verdict) = (server.check.clone().unwrap_or_default(), status.verdict.as_ref());

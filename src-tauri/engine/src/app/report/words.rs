@@ -63,15 +63,15 @@ fn tools_caption(verdict: &Verdict, language: Language) -> String {
 }
 
 /// What Trilight cannot do or see on this machine.
-pub fn warnings(engine: &Engine, language: Language) -> Vec<String> {
+pub(crate) fn warnings(engine: &Engine, language: Language) -> Vec<String> {
     let distributions = clients::wsl_distributions(&engine.machine);
     let wsl = (!distributions.is_empty())
         .then(|| language.format("wsl-note", &[("distributions", &distributions.join(", "))]));
-    engine.store.troubles().iter().map(|trouble| trouble.message(language)).chain(wsl).collect()
+    engine.store_troubles().iter().map(|trouble| trouble.message(language)).chain(wsl).collect()
 }
 
 /// The call that a probe would make, as far as it is known before one.
-pub fn foreseen_call(engine: &Engine, server: &Server, language: Language) -> String {
+pub(crate) fn foreseen_call(engine: &Engine, server: &Server, language: Language) -> String {
     let saved = server.check.clone().unwrap_or_default();
     if let Some(step) = saved.steps.first() {
         return language.format("foreseen-saved", &[("tool", &server.redactor.text(&step.tool))]);

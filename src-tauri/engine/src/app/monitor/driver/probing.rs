@@ -69,7 +69,7 @@ impl Driver {
     pub(super) fn learn(&mut self, status: &Status) {
         let (server, now) = (&status.server, Utc::now());
         let Some(verdict) = &status.verdict else { return self.schedule.probed(&server.id, 0, now) };
-        let schedule = self.engine().store.record(&server.id).unwrap_or_default().schedule;
+        let schedule = self.engine().current_record(&server.id).unwrap_or_default().schedule;
         self.seen.insert(server.id.clone(), verdict.at);
         self.schedule.probed(&server.id, schedule.failures, now);
         if server.is_scheduled() && !self.options.silent {
@@ -93,7 +93,7 @@ impl Driver {
         let telling = self.incidents.take(now, self.interval(), muted, language);
         for (ids, notified) in [(&telling.opened, true), (&telling.closed, false)] {
             for id in ids {
-                self.engine().store.update_schedule(id, |schedule| schedule.notified = notified).ok();
+                self.engine().set_notified(id, notified);
             }
         }
         telling.notices.into_iter().for_each(|notice| self.monitor.tell(Event::Notice(notice)));

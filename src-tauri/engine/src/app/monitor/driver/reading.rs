@@ -9,6 +9,7 @@ use tokio::time::Instant;
 use super::Driver;
 use crate::app::monitor::schedule::Listed;
 use crate::app::monitor::{Event, Role};
+use crate::app::survey;
 use crate::engine::{Hold, Server, blocking};
 
 /// A save is often several writes.
@@ -36,9 +37,7 @@ impl Driver {
         let survey = blocking(move || {
             engine.reload_recipes();
             engine.tidy();
-            let survey = engine.survey(&query);
-            engine.record_survey(&survey);
-            Arc::new(survey)
+            Arc::new(survey::read_and_record(&engine, &query))
         })
         .await;
         self.settle = (began.elapsed() * 3).clamp(SETTLE, LONGEST_SETTLE);
@@ -70,7 +69,6 @@ impl Driver {
 
     fn listed(&mut self, server: &Server, fresh_start: bool) -> Listed {
         let engine = self.engine().clone();
-        let key = engine.store.key();
         let last_probed = engine.last_verdict(server).map(|verdict| verdict.at);
         if let (Some(at), true) = (last_probed, self.role != Some(Role::Following)) {
             self.seen.entry(server.id.clone()).or_insert(at);
@@ -78,8 +76,8 @@ impl Driver {
         let judged_by = format!("{} {:?} {:?}", server.registration.entry, server.plan.limit, server.check);
         Listed {
             id: server.id.clone(),
-            edition: key.digest([server.fingerprint.as_str(), &judged_by]),
-            phase: u32::from_str_radix(&key.digest(server.target())[..8], 16).unwrap_or_default(),
+            edition: engine.digest([server.fingerprint.as_str(), &judged_by]),
+            phase: u32::from_str_radix(&engine.digest(server.target())[..8], 16).unwrap_or_default(),
             scheduled: server.is_scheduled(),
             last_probed: last_probed.filter(|_| !fresh_start),
         }
@@ -87,7 +85,7 @@ impl Driver {
 
     /// Another process may have probed, approved or changed a setting.
     pub(super) fn take_in_foreign_changes(&mut self) {
-        let version = self.engine().store.foreign_version().ok();
+        let version = self.engine().store_version();
         if std::mem::replace(&mut self.store_version, version) == version {
             return;
         }
@@ -109,7 +107,8 @@ impl Driver {
     }
 
     pub(super) fn notice_new_choices(&mut self, server: &Server) {
-        let (Ok(now), before) = (self.engine().store.record(&server.id), &server.record) else { return };
+        let Some(now) = self.engine().current_record(&server.id) else { return };
+        let before = &server.record;
         if (&now.approval, &now.preferences, now.schedule.collided)
             != (&before.approval, &before.preferences, before.schedule.collided)
         {

@@ -64,12 +64,12 @@ pub struct ChartPoint {
 }
 
 impl Chart {
-    pub fn of(engine: &Engine, server: &Server, span: Span, language: Language) -> Result<Self, StoreError> {
+    pub(crate) fn of(engine: &Engine, server: &Server, span: Span, language: Language) -> Result<Self, StoreError> {
         Self::at_width(engine, server, span, language, USUAL_WIDTH)
     }
 
     /// Drawn to fit, so that its text stays legible in a narrow window.
-    pub fn at_width(
+    pub(crate) fn at_width(
         engine: &Engine,
         server: &Server,
         span: Span,
@@ -80,9 +80,9 @@ impl Chart {
     }
 
     /// All that is kept under an id, against the limit of its last probe. The server need not be registered.
-    pub fn of_history(engine: &Engine, id: &str, language: Language) -> Result<Self, StoreError> {
+    pub(crate) fn of_history(engine: &Engine, id: &str, language: Language) -> Result<Self, StoreError> {
         let none = Limit { ms: None, source: LimitSource::ClientDefault };
-        let limit = engine.store.latest_probe(id)?.map_or(none, |latest| latest.verdict.limit);
+        let limit = engine.last_limit(id)?.unwrap_or(none);
         Self::drawn(engine, id, &limit, Span::All, language, USUAL_WIDTH)
     }
 
@@ -97,10 +97,10 @@ impl Chart {
         let client = Identity::read_id(id).map(|(client, _)| client).unwrap_or_default();
         let now = Utc::now();
         let from = span.length().map(|length| now - length);
-        let probes = engine.store.probes(id, from.unwrap_or_default())?;
-        let days = if from.is_none() { engine.store.days(id)? } else { Vec::new() };
+        let probes = engine.probes_since(id, from.unwrap_or_default())?;
+        let days = if from.is_none() { engine.daily_summaries(id)? } else { Vec::new() };
         let mut series = Series::new(&days, &probes, from, now, engine.settings().probe_interval());
-        let changes = engine.store.revisions(id)?.into_iter().skip(1).map(|revision| revision.at);
+        let changes = engine.revisions(id).into_iter().skip(1).map(|revision| revision.at);
         series.changes = changes.filter(|at| (series.from..=series.to).contains(at)).collect();
         Ok(draw::chart(&series, client, limit, language, width.clamp(360, 4000)))
     }

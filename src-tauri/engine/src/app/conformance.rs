@@ -1,0 +1,3 @@
+//! The bare probe, with no diagnosis and no store, for the client that the protocol's conformance suite runs.
+
+pub use crate::stages::probe::{Request, run};

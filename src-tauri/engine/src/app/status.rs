@@ -1,0 +1,81 @@
+//! Where servers stand by their stored results. It launches nothing and writes nothing.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::bundle::{self, ChecklistItem};
+use super::error::Error;
+use super::handle::App;
+use super::repair;
+use super::report::{ConfigHistory, ServerDetail};
+use super::results::Results;
+use super::survey;
+use crate::engine::Survey;
+use crate::model::{Cost, Query};
+
+/// All that is known of one server.
+#[derive(Serialize, TS)]
+pub struct ServerPage {
+    pub detail: ServerDetail,
+    pub history: ConfigHistory,
+    pub checklist: Vec<ChecklistItem>,
+    /// The cost of a recipe's call that one click may permit.
+    pub permissible: Option<Cost>,
+    pub repairable: bool,
+    pub updatable: bool,
+    /// The repair that undo would take back.
+    pub undoable: Option<String>,
+}
+
+impl App {
+    /// The servers with these names or ids, or all of them if none is given.
+    pub fn status(&self, query: &Query, names: &[String]) -> Result<Results, Error> {
+        let mut survey = survey::read(&self.engine, query);
+        survey.narrow_to(names)?;
+        let statuses = survey.servers.iter().map(|server| self.engine.detailed_status(server)).collect();
+        Ok(Results { survey, statuses, deep: Vec::new(), probed: true })
+    }
+
+    /// `None` if the survey has no such server.
+    pub fn server_page(&self, survey: &Survey, id: &str) -> Option<ServerPage> {
+        let engine = &self.engine;
+        let server = survey.by_id(id)?;
+        let status = engine.detailed_status(server);
+        Some(ServerPage {
+            detail: ServerDetail::new(engine, survey, id)?,
+            history: ConfigHistory::of(engine, server),
+            checklist: bundle::checklist(engine, &status),
+            permissible: status.permissible_cost(),
+            repairable: repair::is_repairable(engine, &status),
+            updatable: repair::is_updatable(engine, server),
+            undoable: repair::undoable(engine, id),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::machine::{Frontend, Machine};
+    use crate::model::{Environment, Os};
+
+    #[test]
+    fn the_status_records_nothing_and_a_list_does() {
+        let home = tempfile::tempdir().unwrap();
+        let folder = home.path().to_str().unwrap();
+        let names = ["HOME", "USERPROFILE", "TRILIGHT_HOME", "TRILIGHT_SYSTEM_ROOT"];
+        let env = Environment::inherited(Os::CURRENT, names.map(|name| (name, folder)));
+        let app = App::open(Machine::new(env, Frontend::Terminal, None).unwrap()).unwrap();
+        let config = home.path().join("servers.json");
+        std::fs::write(&config, r#"{ "mcpServers": { "notes": { "command": "notes-server" } } }"#).unwrap();
+        let query = Query { config: Some(config), ..Query::default() };
+
+        let results = app.status(&query, &[]).unwrap();
+        let id = &results.statuses[0].server.id;
+        assert!(results.statuses[0].verdict.is_none());
+        assert_eq!(app.engine.revisions(id).len(), 0);
+
+        app.list(&query, &[]).unwrap();
+        assert_eq!(app.engine.revisions(id).len(), 1);
+    }
+}
