@@ -69,9 +69,9 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    trilight_engine::stages::process::become_guardian_if_asked();
+    trilight_engine::app::become_guardian_if_asked();
     trilight_engine::serve::samples::serve_if_asked();
-    let machine = Machine::current(Frontend::Terminal).inspect(trilight_engine::stages::log::start);
+    let machine = Machine::current(Frontend::Terminal).inspect(trilight_engine::app::start_log);
     let mut context = Context::new(machine);
     let cli: Cli = match usage::parse(&mut context) {
         Ok(cli) => cli,

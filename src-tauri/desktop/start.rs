@@ -6,8 +6,8 @@ use std::time::Duration;
 use tauri::utils::config::AppDirectoriesOverride;
 use tauri::{AppHandle, Manager, RunEvent};
 use tauri_plugin_window_state::StateFlags;
-use trilight_engine::app::monitor::{Monitor, MonitorOptions};
-use trilight_engine::engine::Engine;
+use trilight_engine::app::monitor::MonitorOptions;
+use trilight_engine::app::{App, SettingsEdit};
 use trilight_engine::model::i18n::Language;
 use trilight_engine::model::machine::Machine;
 
@@ -72,13 +72,13 @@ pub fn run(machine: Machine, options: Options) -> Result<ExitCode, Failure> {
 }
 
 fn begin(app: &AppHandle, machine: Machine, options: Options) -> Result<(), Failure> {
-    trilight_engine::stages::log::start(&machine);
-    let engine = Engine::open(machine)?;
+    trilight_engine::app::start_log(&machine);
+    let trilight = App::open(machine)?;
     if options.demo {
-        engine.store.update_settings(|settings| settings.consented = true)?;
+        trilight.change_settings(&[SettingsEdit::Consent])?;
     }
-    let (monitor, work, events) = Monitor::start(engine, MonitorOptions { needs_consent: true, ..Default::default() });
-    app.manage(Shell::new(monitor, options.demo));
+    let (monitor, work, events) = trilight.watch(MonitorOptions { needs_consent: true, ..Default::default() });
+    app.manage(Shell::new(trilight, monitor, options.demo));
     tray::create(app);
     notifications::open_window_on_click(app);
     tauri::async_runtime::spawn(work);

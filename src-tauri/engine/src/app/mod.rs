@@ -57,4 +57,5 @@ pub use crate::engine::{Attention, NameError, Server, Status, Survey};
 pub use crate::stages::clients::{limit_is_assumed, usual_file};
 pub use crate::stages::history::{Mode, Settings, StoreError};
 pub use crate::stages::launch::{LaunchDetails, ValueDetails};
+pub use crate::stages::log::start as start_log;
 pub use crate::stages::process::become_guardian_if_asked;

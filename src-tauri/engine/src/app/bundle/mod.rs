@@ -20,7 +20,8 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use self::anonymous::Anonymiser;
-pub use self::checklist::{ChecklistItem, Mark, checklist};
+pub(super) use self::checklist::checklist;
+pub use self::checklist::{ChecklistItem, Mark};
 use self::section::Section;
 use crate::app::report::Report;
 use crate::engine::{Engine, Server, Survey};
@@ -114,7 +115,7 @@ impl Bundle {
 }
 
 /// One server's diagnosis as Markdown, for a bug report.
-pub fn diagnosis(engine: &Engine, server: &Arc<Server>) -> String {
+pub(super) fn diagnosis(engine: &Engine, server: &Arc<Server>) -> String {
     let text = markdown::of(&Section::new(engine, server), &system::basics(), engine.language());
     Anonymiser::of(&engine.machine).text(&text)
 }
