@@ -1,7 +1,8 @@
 //! A project's file is somebody else's code, so its servers wait until the user has approved that very launch.
 
 use super::{Engine, Hold, Server};
-use crate::model::{Code, RawFinding, Standing, Trust};
+use crate::model::cause::{ApproveCommand, NeedsApproval};
+use crate::model::{RawFinding, Standing, Trust};
 use crate::stages::history::{Approval, StoreError};
 use crate::stages::launch::quoted;
 
@@ -34,19 +35,17 @@ impl Engine {
         if server.registration.standing != Standing::Active || server.hold.is_some() {
             return;
         }
-        let finding = RawFinding::note(Code::NeedsApproval);
-        let finding = match decide(server.registration.trust, server.record.approval.as_ref(), &server.fingerprint) {
+        let cause = match decide(server.registration.trust, server.record.approval.as_ref(), &server.fingerprint) {
             Decision::Launch => return,
             Decision::Pin if self.store.is_lasting() => {
                 server.awaits_pin = true;
                 return;
             }
-            Decision::Pin => finding.variant("cannot-pin"),
-            Decision::Wait => finding,
-            Decision::WaitBecauseChanged => finding.variant("changed"),
+            Decision::Pin => NeedsApproval::CannotPin(self.approve_command(server)),
+            Decision::Wait => NeedsApproval::Plain(self.approve_command(server)),
+            Decision::WaitBecauseChanged => NeedsApproval::Changed(self.approve_command(server)),
         };
-        let finding = self.with_approve_command(finding, server);
-        server.findings.push(server.redactor.finding(&finding));
+        server.findings.push(server.redactor.finding(&RawFinding::note(cause)));
         server.hold = Some(Hold::NeedsApproval);
     }
 
@@ -56,20 +55,23 @@ impl Engine {
         if !server.awaits_pin {
             return None;
         }
-        let finding = RawFinding::note(Code::NeedsApproval);
-        let finding = match self.store.pin_approval(&server.id, &server.fingerprint) {
+        let cause = match self.store.pin_approval(&server.id, &server.fingerprint) {
             Ok(pinned) if pinned == server.fingerprint => return None,
-            Ok(_) => finding.variant("changed"),
-            Err(_) => finding.variant("cannot-pin"),
+            Ok(_) => NeedsApproval::Changed(self.approve_command(server)),
+            Err(_) => NeedsApproval::CannotPin(self.approve_command(server)),
         };
-        Some(self.with_approve_command(finding, server))
+        Some(RawFinding::note(cause))
     }
 
-    fn with_approve_command(&self, finding: RawFinding, server: &Server) -> RawFinding {
+    fn approve_command(&self, server: &Server) -> ApproveCommand {
         let project = server.registration.identity.project.as_deref().unwrap_or(&self.machine.cwd);
         // The name is the repository's, and the user is about to paste it into a shell.
         let [name, project] = [server.name(), &project.to_string_lossy()].map(|word| quoted(self.machine.os, word));
-        finding.param("name", name).param("project", project).param("client-id", server.plan.client)
+        ApproveCommand {
+            name: name.to_string(),
+            project: project.to_string(),
+            client_id: server.plan.client.to_string(),
+        }
     }
 }
 

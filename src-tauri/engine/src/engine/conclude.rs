@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use chrono::Utc;
 
-use super::options::not_probed;
 use super::{CallPolicy, Engine, Outcome, ProbeOptions, Server, Trigger, summary};
+use crate::model::cause::NotProbed;
 use crate::model::{
     Breakdown, CallChoice, CallEvidence, Case, Code, Details, Evidence, RawFinding, State, Verdict, text_blocks,
 };
@@ -41,7 +41,7 @@ impl Engine {
         let facts = inspect::gather(&self.machine, &case, state, cause);
         let mut diagnosis = diagnose::judge(&case, &facts);
         if options.trigger == Trigger::Schedule && super::network::failed_for_being_offline(plan, &diagnosis) {
-            return server.passed_over(&not_probed("offline"));
+            return server.passed_over(&RawFinding::note(NotProbed::Offline));
         }
         diagnosis.findings.extend(staleness.clone());
 
@@ -52,6 +52,7 @@ impl Engine {
             last_call.put_into(&mut verdict);
         }
         if !options.unrecorded {
+            self.raw_findings.keep(server, diagnosis.findings, !evidence.calls.is_empty());
             self.record(server, &mut verdict, !evidence.calls.is_empty());
         }
         // The stored state keeps the last call, but this run was asked to stop after the tools.

@@ -12,6 +12,7 @@ mod pauses;
 mod preferences;
 mod probing;
 mod queue;
+mod raw_findings;
 mod run;
 mod server;
 mod status;
@@ -41,6 +42,7 @@ pub(crate) struct Engine {
     recipes: RwLock<Arc<Recipes>>,
     queue: ProbeQueue,
     launch_locks: LaunchLocks,
+    raw_findings: raw_findings::RawFindings,
 }
 
 impl Engine {
@@ -51,6 +53,7 @@ impl Engine {
             recipes: RwLock::new(Arc::new(Recipes::load(&machine))),
             queue: ProbeQueue::new(std::thread::available_parallelism().map_or(1, usize::from)),
             launch_locks: LaunchLocks::new(machine.data_dir.join("turns")),
+            raw_findings: Default::default(),
             machine,
         }))
     }

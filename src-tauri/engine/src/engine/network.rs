@@ -57,7 +57,8 @@ fn is_online() -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Code, Layer, RawFinding};
+    use crate::model::cause::Exited;
+    use crate::model::{Layer, RawFinding};
 
     #[test]
     fn only_a_failure_to_reach_another_machine_can_be_the_networks() {
@@ -67,7 +68,7 @@ mod tests {
             (None, "npm error getaddrinfo EAI_AGAIN packages.example.test", true),
             (None, "connect ECONNREFUSED 127.0.0.1:5432", false),
         ] {
-            let findings = vec![RawFinding::error(Code::Exited).layer(Layer::Launch).evidence(evidence)];
+            let findings = vec![RawFinding::error(Exited::Quietly).layer(Layer::Launch).evidence(evidence)];
             assert_eq!(needs_the_network(url, &Diagnosis { findings, ..Default::default() }), wanted, "{evidence}");
         }
     }

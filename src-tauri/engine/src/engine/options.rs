@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Server;
 use crate::model::redact::Redacted;
-use crate::model::{CallStep, Code, Cost, Finding, Layer, RawFinding, Verdict};
+use crate::model::{CallStep, Cost, Finding, Layer, RawFinding, Verdict};
 
 #[derive(Debug, Clone, Default)]
 pub struct ProbeOptions {
@@ -84,8 +84,4 @@ impl Server {
     pub(super) fn passed_over(&self, finding: &RawFinding) -> Outcome {
         Outcome::PassedOver(self.redactor.finding(finding))
     }
-}
-
-pub(super) fn not_probed(reason: &str) -> RawFinding {
-    RawFinding::note(Code::NotProbed).variant(reason)
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 
-use super::options::not_probed;
 use super::run::Run;
 use super::{Engine, OnProgress, Outcome, ProbeOptions, Progress, Server, Trigger, blocking};
-use crate::model::{Code, RawFinding};
+use crate::model::RawFinding;
+use crate::model::cause::{NotProbed, SecondCopy};
 use crate::stages::history::Mode;
 use crate::stages::process;
 
@@ -88,7 +88,7 @@ impl Engine {
         let run = Run { engine: self, servers: &servers, options, awaited, on_progress };
         // Boxed, so that a probe that is still waiting for its turn takes next to no memory.
         let Some(observed) = Box::pin(run.observe()).await else {
-            return all_passed_over(not_probed("slept"));
+            return all_passed_over(RawFinding::note(NotProbed::Slept));
         };
         drop(lock);
         let (engine, options) = (self.clone(), options.clone());
@@ -111,14 +111,14 @@ async fn reason_to_pass_over(server: &Arc<Server>, trigger: Trigger) -> Option<R
         blocking(move || server.plan.process().is_some_and(process::copy_is_running))
     };
     if server.traits.evicts_copy && copy_is_running().await {
-        return Some(RawFinding::note(Code::SecondCopy).variant("evicts"));
+        return Some(RawFinding::note(SecondCopy::Evicts));
     }
     match server.mode() {
         _ if trigger == Trigger::Named => None,
-        Mode::Paused => Some(not_probed("paused")),
-        Mode::Manual if server.traits.intrusive_launch => Some(not_probed("intrusive")),
+        Mode::Paused => Some(RawFinding::note(NotProbed::Paused)),
+        Mode::Manual if server.traits.intrusive_launch => Some(RawFinding::note(NotProbed::Intrusive)),
         mode if mode == Mode::WhenIdle || server.traits.exclusive && server.record.preferences.mode.is_none() => {
-            copy_is_running().await.then(|| RawFinding::note(Code::SecondCopy).variant("in-use"))
+            copy_is_running().await.then(|| RawFinding::note(SecondCopy::InUse))
         }
         _ => None,
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Engine, Hold, Outcome, Server};
-use crate::model::{Code, Cost, Finding, Layer, Layers, RawFinding, Severity, State, Verdict};
+use crate::model::{Cause, Code, Cost, Finding, Layer, Layers, RawFinding, Severity, State, Verdict};
 
 /// Ordered from the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
@@ -74,7 +74,7 @@ impl Status {
                 }
             }
         }
-        let remark = stale.then(|| server.redactor.finding(&RawFinding::note(Code::StaleResult)));
+        let remark = stale.then(|| server.redactor.finding(&RawFinding::note(Cause::StaleResult)));
         Self::new(server, verdict, remark)
     }
 

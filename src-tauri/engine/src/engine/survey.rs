@@ -9,7 +9,7 @@ use super::{Engine, Hold, Server};
 use crate::engine::guard;
 use crate::model::redact::Redactor;
 use crate::model::{
-    ClientId, Code, ConfigFile, Finding, Identity, Inventory, Limit, LimitSource, Query, RawFinding, Registration,
+    Cause, ClientId, ConfigFile, Finding, Identity, Inventory, Limit, LimitSource, Query, RawFinding, Registration,
     Scope, Standing,
 };
 use crate::stages::clients;
@@ -24,6 +24,8 @@ pub struct SurveyedFile {
     pub client: ClientId,
     pub scope: Option<Scope>,
     pub findings: Vec<Finding>,
+    /// The survey's findings before redaction, for repairs.
+    pub(crate) raw_findings: Vec<RawFinding>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -185,7 +187,7 @@ impl Engine {
         let saved = record.preferences.check.as_ref();
         let check = saved.filter(|check| check.program == key.program_fingerprint(&registration.definition)).cloned();
         if saved.is_some() && check.is_none() {
-            findings.push(redactor.finding(&RawFinding::note(Code::CheckUnconfirmed)));
+            findings.push(redactor.finding(&RawFinding::note(Cause::CheckUnconfirmed)));
         }
         let hold = match registration.standing {
             Standing::Active => plan.endpoint.is_none().then_some(Hold::Rejected),
@@ -230,6 +232,7 @@ impl Engine {
                 redactor.learn_definition(&registration.definition);
             }
         }
-        SurveyedFile { path, client, scope, findings: findings.iter().map(|raw| redactor.finding(raw)).collect() }
+        let redacted = findings.iter().map(|raw| redactor.finding(raw)).collect();
+        SurveyedFile { path, client, scope, findings: redacted, raw_findings: findings }
     }
 }

@@ -1,111 +1,15 @@
-//! A finding is a code with parameters, never a sentence, so that a stored one reads in any language.
+//! A finding is a cause with its weight and evidence, never a sentence, so that a stored one reads in any language.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use ts_rs::TS;
 
-use super::Layer;
+use super::{Cause, ClientId, Code, Layer};
 use crate::model::redact::{Redacted, Redactor};
 
 const LONGEST_EVIDENCE: usize = 600;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(Serialize, Deserialize, TS, JsonSchema, Display, EnumString, IntoStaticStr, VariantArray)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Code {
-    // A file
-    ConfigSyntax,
-    ConfigBom,
-    ConfigWrongRootKey,
-    ConfigWrongFile,
-    ConfigEntryInvalid,
-    StaleSetting,
-    // A registration
-    CommandLineInCommand,
-    UnexpandedPath,
-    MangledPath,
-    UnsetVariable,
-    EmptySecret,
-    Shadowed,
-    Disabled,
-    NeedsApproval,
-    DownloadsOnStart,
-    StalePackage,
-    Reverted,
-    SecretBlanked,
-    // Layer 1
-    CommandNotFound,
-    NotExecutable,
-    WindowsShim,
-    Exited,
-    ModuleMissing,
-    RuntimeTooOld,
-    PackageNotFound,
-    EnvMissing,
-    DockerUnreachable,
-    PortInUse,
-    SecondCopy,
-    TlsUntrusted,
-    ConnectTimeout,
-    SlowHandshake,
-    ColdStartSlow,
-    ConnectionRefused,
-    SignInRequired,
-    CredentialRejected,
-    HttpError,
-    WrongTransport,
-    NotMcp,
-    ProtocolMismatch,
-    LeavesProcesses,
-    Asleep,
-    FailedInClient,
-    // Layer 2
-    NoTools,
-    ToolsError,
-    StdoutNoise,
-    InvalidTool,
-    ToolNameTooLong,
-    TooManyTools,
-    // Layer 3
-    InnerProgramMissing,
-    InnerProgramSuspect,
-    InnerAuthMissing,
-    InnerUntrustedDirectory,
-    BrowserMissing,
-    BackendUnreachable,
-    NativeModuleMismatch,
-    EncodingError,
-    ResourceLocked,
-    OutputSchemaMismatch,
-    CallTimeout,
-    CallError,
-    BadArguments,
-    NoSafeCall,
-    UpstreamRateLimit,
-    UpstreamQuota,
-    UpstreamAuth,
-    UpstreamError,
-    // Anywhere
-    LimitExceeded,
-    NotWritable,
-    FolderMissing,
-    NotProbed,
-    StaleResult,
-    CheckUnconfirmed,
-}
-
-impl Code {
-    pub const ALL: &[Code] = <Self as VariantArray>::VARIANTS;
-
-    /// The service behind the server refused, so the user's calls fail although the wiring is proven.
-    pub(crate) fn is_upstream(self) -> bool {
-        matches!(self, Self::UpstreamRateLimit | Self::UpstreamQuota | Self::UpstreamAuth | Self::UpstreamError)
-    }
-}
 
 /// Ordered from the mildest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema)]
@@ -116,7 +20,7 @@ pub enum Severity {
     Error,
 }
 
-/// Its words are the Fluent message `CODE`, or `CODE--VARIANT`, and that message's `.remedy`.
+/// A finding as it is stored and shown. Its words are the Fluent message `CODE`, or `CODE--VARIANT`, and that message's `.remedy`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding<Text = Redacted> {
     pub code: Code,
@@ -130,28 +34,46 @@ pub struct Finding<Text = Redacted> {
 }
 
 /// A finding that may still hold a secret. It lives in memory only.
-pub type RawFinding = Finding<String>;
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RawFinding {
+    pub cause: Cause,
+    pub severity: Severity,
+    pub layer: Option<Layer>,
+    pub evidence: Option<String>,
+    /// Any sentence may name it, as `$client`.
+    pub client: Option<ClientId>,
+    pub place: Place,
+}
+
+/// Where in a config file a finding is. Its sentence has these as `$file`, `$line`, `$column` and `$name`.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Place {
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+    /// The name of the entry.
+    pub entry: Option<String>,
+}
 
 impl RawFinding {
-    pub fn new(code: Code, severity: Severity) -> Self {
-        Self { code, variant: None, severity, layer: None, params: BTreeMap::new(), evidence: None }
+    pub fn new(cause: impl Into<Cause>, severity: Severity) -> Self {
+        Self { cause: cause.into(), severity, layer: None, evidence: None, client: None, place: Place::default() }
     }
 
-    pub fn error(code: Code) -> Self {
-        Self::new(code, Severity::Error)
+    pub fn error(cause: impl Into<Cause>) -> Self {
+        Self::new(cause, Severity::Error)
     }
 
-    pub fn warning(code: Code) -> Self {
-        Self::new(code, Severity::Warning)
+    pub fn warning(cause: impl Into<Cause>) -> Self {
+        Self::new(cause, Severity::Warning)
     }
 
-    pub fn note(code: Code) -> Self {
-        Self::new(code, Severity::Note)
+    pub fn note(cause: impl Into<Cause>) -> Self {
+        Self::new(cause, Severity::Note)
     }
 
-    pub fn variant(mut self, variant: impl Into<String>) -> Self {
-        self.variant = Some(variant.into());
-        self
+    pub fn code(&self) -> Code {
+        self.cause.code()
     }
 
     pub fn layer(mut self, layer: Layer) -> Self {
@@ -159,27 +81,64 @@ impl RawFinding {
         self
     }
 
-    pub fn param(mut self, name: &str, value: impl ToString) -> Self {
-        self.params.insert(name.to_owned(), value.to_string());
-        self
-    }
-
     pub fn evidence(mut self, line: impl Into<String>) -> Self {
         self.evidence = Some(line.into());
         self
+    }
+
+    pub fn client(mut self, client: ClientId) -> Self {
+        self.client = Some(client);
+        self
+    }
+
+    pub fn line(mut self, line: u32) -> Self {
+        self.place.line = Some(line);
+        self
+    }
+
+    /// As it would be stored, but not yet redacted.
+    pub(crate) fn spelled(&self) -> Finding<String> {
+        let (variant, mut params) = self.cause.spelling();
+        let context = [
+            ("client", self.client.map(|client| client.title().to_owned())),
+            ("file", self.place.file.clone()),
+            ("line", self.place.line.map(|line| line.to_string())),
+            ("column", self.place.column.map(|column| column.to_string())),
+            ("name", self.place.entry.clone()),
+        ];
+        for (name, value) in context {
+            if let Some(value) = value {
+                params.entry(name.to_owned()).or_insert(value);
+            }
+        }
+        let (severity, layer, evidence) = (self.severity, self.layer, self.evidence.clone());
+        Finding { code: self.code(), variant, severity, layer, params, evidence }
+    }
+}
+
+impl Finding {
+    /// For telling one cause from another. Its fields are redacted, so they are no data to act on.
+    /// `None` for a spelling that this release does not know.
+    pub fn cause(&self) -> Option<Cause> {
+        let params = self.params.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        Cause::from_spelling(self.code, self.variant.as_deref(), params).ok()
+    }
+
+    /// The finding that this one was made from, provided that redaction took nothing out of its cause.
+    pub(crate) fn restored(&self) -> Option<RawFinding> {
+        let cause = self.cause()?;
+        let (_, params) = cause.spelling();
+        let is_whole = params.keys().all(|name| self.params.get(name).is_some_and(Redacted::is_whole));
+        let evidence = self.evidence.as_ref().map(|line| line.as_str().to_owned());
+        is_whole.then(|| RawFinding { layer: self.layer, evidence, ..RawFinding::new(cause, self.severity) })
     }
 }
 
 impl Redactor {
     pub fn finding(&self, raw: &RawFinding) -> Finding {
-        let line = |text: &String| self.text(text).clipped(LONGEST_EVIDENCE);
-        Finding {
-            code: raw.code,
-            variant: raw.variant.clone(),
-            severity: raw.severity,
-            layer: raw.layer,
-            params: raw.params.iter().map(|(name, value)| (name.clone(), line(value))).collect(),
-            evidence: raw.evidence.as_ref().map(line),
-        }
+        let Finding { code, variant, severity, layer, params, evidence } = raw.spelled();
+        let line = |text: String| self.text(&text).clipped(LONGEST_EVIDENCE);
+        let params = params.into_iter().map(|(name, value)| (name, line(value))).collect();
+        Finding { code, variant, severity, layer, params, evidence: evidence.map(line) }
     }
 }

@@ -2,6 +2,7 @@
 
 mod call;
 mod case;
+pub mod cause;
 mod client;
 mod connection;
 mod environment;
@@ -26,6 +27,7 @@ mod verdict;
 
 pub use call::*;
 pub(crate) use case::*;
+pub use cause::{Cause, Code};
 pub use client::*;
 pub use connection::*;
 pub use environment::*;

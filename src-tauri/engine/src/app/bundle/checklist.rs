@@ -8,8 +8,9 @@ use super::section::time;
 use crate::app::report::{caption, summary};
 use crate::engine::guard::Author;
 use crate::engine::{Engine, Hold, Status};
+use crate::model::cause::StaleSetting;
 use crate::model::i18n::Language;
-use crate::model::{Code, Layer, Severity, State};
+use crate::model::{Cause, Code, Layer, Severity, State};
 use crate::stages::command::package::PackageLaunch;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, strum::Display)]
@@ -138,7 +139,7 @@ impl Judge<'_> {
     fn inner_settings(&self) -> Answer {
         let mut findings = self.status.findings.iter();
         let stale =
-            findings.find(|finding| finding.code == Code::StaleSetting && finding.variant.as_deref() == Some("inner"));
+            findings.find(|finding| matches!(finding.cause(), Some(Cause::StaleSetting(StaleSetting::Inner { .. }))));
         let stale = stale.map(|finding| (Mark::Failed, self.language.wording(finding).message));
         stale.or_else(|| self.fault(&[Code::InnerUntrustedDirectory, Code::InnerAuthMissing])).unwrap_or_else(|| {
             match self.call_works() {

@@ -7,14 +7,14 @@ use chrono::Utc;
 use super::Repairer;
 use super::backup::{self, Backup, Record};
 use super::prepare::{Prepared, installer_failure, is_in, write_failure};
-use super::remedies::param;
+
 use super::step::{Kind, Phrase};
 use super::view::{self, Applied};
 use super::write::{self, WriteError};
 use crate::app::report::WordedFinding;
 use crate::engine::guard::Author;
 use crate::engine::{Engine, ProbeOptions, Server, Status, Survey};
-use crate::model::{Code, Finding, Layer, State, Trust, Verdict};
+use crate::model::{Code, Finding, Layer, RawFinding, State, Trust, Verdict};
 
 pub(super) async fn apply(repairer: &Repairer, prepared: &Prepared) -> Applied {
     let fresh = prepared.installation.as_ref().filter(|installation| !installation.is_present());
@@ -54,7 +54,7 @@ async fn attempt(repairer: &Repairer, prepared: &Prepared) -> Result<Applied, Bo
     };
     let tried: Vec<_> = candidates.iter().filter(may_launch).cloned().collect();
     let reason = prepared.steps[0].reason.as_ref();
-    let cold = reason.is_some_and(|finding| finding.code == Code::ColdStartSlow);
+    let cold = reason.is_some_and(|finding| finding.code() == Code::ColdStartSlow);
     let outcomes =
         engine.probe(&tried, &ProbeOptions { unrecorded: true, cold, ..Default::default() }, &|_, _| {}).await;
     let statuses: Vec<_> =
@@ -127,9 +127,12 @@ fn helps(prepared: &Prepared, now: &Verdict) -> bool {
     let step = &prepared.steps[0];
     let was = |layer| prepared.verdict.as_ref().map(|verdict| verdict.layers.get(layer).state).unwrap_or_default();
     let is = |layer| now.layers.get(layer).state;
-    let remains = |reason: &Finding| {
-        let is_same =
-            |other: &&Finding| other.code == reason.code && param(other, "program") == param(reason, "program");
+    // The probe's findings are redacted, so the reason is compared as it would be stored.
+    let redactor = prepared.server.as_ref().map_or(&prepared.redactor, |server| &server.redactor);
+    let program = |finding: &Finding| finding.cause()?.program().map(str::to_owned);
+    let remains = |reason: &RawFinding| {
+        let reason = redactor.finding(reason);
+        let is_same = |other: &&Finding| other.code == reason.code && program(other) == program(&reason);
         now.findings.iter().filter(is_same).any(|same| same.severity >= reason.severity)
     };
     let broke =

@@ -83,9 +83,10 @@ impl Repairer {
 
     /// The best first. Several for one finding are alternatives.
     pub async fn propose_for(&self, survey: &Survey, status: &Status, choice: Choice) -> Vec<Proposal> {
-        let files = survey.files.iter().filter(|file| remedies::file::concerns(file, status));
+        let findings = self.engine.raw_findings(status);
+        let files = survey.files.iter().filter(|file| remedies::file::concerns(file, &status.server, &findings));
         let mut proposals: Vec<_> = files.filter_map(|file| self.propose_for_file(survey, file)).collect();
-        for step in remedies::for_server(&self.engine.machine, status, choice) {
+        for step in remedies::for_server(&self.engine.machine, status, &findings, choice) {
             proposals
                 .extend(Prepared::for_server(self, survey, status, step).await.map(|prepared| self.offer(prepared)));
         }
@@ -139,8 +140,9 @@ impl Repairer {
 
 /// Whether there is a repair to review. It reads no config file and starts nothing.
 pub(crate) fn is_repairable(engine: &Engine, status: &Status) -> bool {
-    status.findings.iter().any(|finding| remedies::file::kind_for(finding).is_some())
-        || !remedies::for_server(&engine.machine, status, Choice::ByName).is_empty()
+    let findings = engine.raw_findings(status);
+    findings.iter().any(|finding| remedies::file::kind_for(&finding.cause).is_some())
+        || !remedies::for_server(&engine.machine, status, &findings, Choice::ByName).is_empty()
 }
 
 /// Whether the server runs a package that Trilight installed.

@@ -118,8 +118,9 @@ impl Prepared {
     /// Mends one fault at a time and reads the result again, since a client stops at the first.
     pub fn for_file(repairer: &Repairer, survey: &Survey, file: &SurveyedFile) -> Option<Self> {
         let own_servers = || survey.servers.iter().filter(|server| is_in(server, &file.path));
-        let mut findings = file.findings.iter().chain(own_servers().flat_map(|server| &server.findings));
-        findings.find(|finding| remedies::file::kind_for(finding).is_some())?;
+        let mut findings =
+            file.raw_findings.iter().chain(own_servers().flat_map(|server| &server.registration.findings));
+        findings.find(|finding| remedies::file::kind_for(&finding.cause).is_some())?;
 
         let mut redactor = Redactor::default();
         redactor.learn_environment(&repairer.engine.machine.env);
@@ -132,7 +133,9 @@ impl Prepared {
                 imagined.servers.iter().filter(|server| server.plan.client == file.client && is_in(server, &file.path));
             let registrations: Vec<_> = servers.clone().map(|server| &server.registration).collect();
             let files = imagined.files.iter().filter(|each| each.client == file.client && each.path == file.path);
-            let findings = files.flat_map(|each| &each.findings).chain(servers.flat_map(|server| &server.findings));
+            let findings = files
+                .flat_map(|each| &each.raw_findings)
+                .chain(servers.flat_map(|server| &server.registration.findings));
             let data = config::parse(&prepared.after, prepared.format, |_| true).value;
             let mut steps = findings.filter_map(|finding| remedies::file::step(finding, &data, &registrations));
             let Some(step) = steps.find(|step| !prepared.steps.iter().any(|done| done.edits == step.edits)) else {

@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use super::edit::Edit;
 use super::install::Order;
-use crate::model::Finding;
+use crate::model::RawFinding;
 use crate::model::i18n::Language;
 
 /// Its words are the Fluent message `repair-KIND`.
@@ -76,7 +76,7 @@ impl Phrase {
 pub(super) struct Step {
     pub kind: Kind,
     /// `None` for an update, which the user asks for.
-    pub reason: Option<Finding>,
+    pub reason: Option<RawFinding>,
     pub title: Phrase,
     pub edits: Vec<Edit>,
     /// The file to edit, where that is not the entry's own.
@@ -126,7 +126,7 @@ impl Step {
         self
     }
 
-    pub fn because(self, reason: &Finding) -> Self {
+    pub fn because(self, reason: &RawFinding) -> Self {
         Self { reason: Some(reason.clone()), ..self }
     }
 }

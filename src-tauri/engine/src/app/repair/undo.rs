@@ -12,9 +12,10 @@ use super::write::{self, WriteError};
 use super::{Repairer, diff, remedies};
 use crate::engine::guard::Author;
 use crate::engine::{Engine, SurveyedFile};
+use crate::model::cause::{Count, Reverted};
 use crate::model::machine::Machine;
 use crate::model::redact::{Redactor, printable};
-use crate::model::{Code, Query, RawFinding};
+use crate::model::{Query, RawFinding};
 use crate::stages::config;
 
 /// What taking one repair back does to its file as that is now. `None` stands for no file.
@@ -142,7 +143,8 @@ impl Reversal {
 
 /// Adds `reverted` to a file that again has a fault that was repaired in it. Backups are read only for such a file.
 pub(crate) fn notice_returned_faults(machine: &Machine, file: &mut SurveyedFile) {
-    let faults: Vec<_> = file.findings.iter().filter_map(remedies::file::kind_for).collect();
+    let faults: Vec<_> =
+        file.raw_findings.iter().filter_map(|finding| remedies::file::kind_for(&finding.cause)).collect();
     if faults.is_empty() {
         return;
     }
@@ -152,8 +154,8 @@ pub(crate) fn notice_returned_faults(machine: &Machine, file: &mut SurveyedFile)
     };
     let finding = match Backup::all(machine).filter(mended_it).count() {
         0 => return,
-        1 => RawFinding::warning(Code::Reverted).variant("file"),
-        count => RawFinding::warning(Code::Reverted).variant("file-repeatedly").param("count", count),
+        1 => RawFinding::warning(Reverted::File),
+        count => RawFinding::warning(Reverted::FileRepeatedly { count: Count(count) }),
     };
     file.findings.push(Redactor::default().finding(&finding));
 }

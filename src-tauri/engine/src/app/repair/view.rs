@@ -107,7 +107,10 @@ impl Proposal {
             kind: steps[0].kind,
             server: prepared.server.as_ref().map(|server| server.id.clone()),
             title: steps.iter().map(|step| words(&step.title)).collect::<Vec<_>>().join("\n"),
-            reason: steps[0].reason.as_ref().map(|finding| language.wording(finding).message),
+            reason: steps[0]
+                .reason
+                .as_ref()
+                .map(|finding| language.wording(&prepared.redactor.finding(finding)).message),
             file: printable(&engine.machine.abbreviate(file)),
             diff: diff::lines(prepared.before.as_deref().unwrap_or_default(), &prepared.after, redactor, language),
             cautions,

@@ -2,8 +2,9 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
+use crate::model::cause::{Count, Reverted, SecretBlanked};
 use crate::model::redact::Redacted;
-use crate::model::{Author, Code, RawFinding, Reversal, Revision, Snapshot};
+use crate::model::{Author, RawFinding, Reversal, Revision, Snapshot};
 
 /// How far back repeats are counted.
 const MEMORY: TimeDelta = TimeDelta::days(30);
@@ -56,16 +57,19 @@ pub(super) fn findings(revisions: &[Revision], now: DateTime<Utc>) -> Vec<RawFin
     if let Some(reversal) = newest.reverted {
         let count = changes().filter(|pair| pair[1].reverted.is_some_and(|kind| kind != Reversal::Edit)).count();
         findings.push(match reversal {
-            Reversal::Edit => RawFinding::note(Code::Reverted),
-            _ if count > 1 => RawFinding::warning(Code::Reverted).variant("repeatedly").param("count", count),
-            Reversal::Repair => RawFinding::warning(Code::Reverted).variant("repair"),
-            Reversal::DirectLaunch => RawFinding::warning(Code::Reverted).variant("direct-launch"),
+            Reversal::Edit => RawFinding::note(Reverted::Plain),
+            _ if count > 1 => RawFinding::warning(Reverted::Repeatedly { count: Count(count) }),
+            Reversal::Repair => RawFinding::warning(Reverted::Repair),
+            Reversal::DirectLaunch => RawFinding::warning(Reverted::DirectLaunch),
         });
     }
     for name in &newest.blanked {
         let count = changes().filter(|pair| pair[1].blanked.contains(name) && !pair[0].blanked.contains(name)).count();
-        let finding = RawFinding::warning(Code::SecretBlanked).param("name", name);
-        findings.push(if count > 1 { finding.variant("repeatedly").param("count", count) } else { finding });
+        let name = name.to_string();
+        findings.push(RawFinding::warning(match count {
+            0 | 1 => SecretBlanked::Plain { name },
+            _ => SecretBlanked::Repeatedly { name, count: Count(count) },
+        }));
     }
     findings
 }

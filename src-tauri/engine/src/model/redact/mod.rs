@@ -26,6 +26,11 @@ impl Redacted {
         &self.0
     }
 
+    /// Whether nothing was masked in it or cut off.
+    pub(crate) fn is_whole(&self) -> bool {
+        !self.0.contains("[secret:") && !self.0.ends_with('…')
+    }
+
     /// At most `most` characters. Cutting after redaction cannot expose part of a secret.
     pub fn clipped(mut self, most: usize) -> Self {
         if let Some((end, _)) = self.0.char_indices().nth(most) {

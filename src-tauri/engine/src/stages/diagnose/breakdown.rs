@@ -1,11 +1,15 @@
 //! Names the cause when a server could not be started, ended, refused or stayed silent.
 
+use std::path::Path;
 use std::time::Duration;
 
-use super::catalogue::{self, Cause, Phase};
-use super::{Case, Outcome, call, output, timing, transport};
+use super::catalogue::{self, Phase, Recognised};
+use super::{Case, Outcome, answer, output, timing, transport};
+use crate::model::cause::{
+    CommandNotFound, Exited, InnerProgramMissing, NotExecutable, NotMcp, NotProbed, ToolsError, WindowsShim,
+};
 use crate::model::names::program_stem;
-use crate::model::{Breakdown, Code, Exit, Layer, ProcessPlan, RawFinding, RpcError, State, Unstartable};
+use crate::model::{Breakdown, Cause, Code, Exit, Layer, ProcessPlan, RawFinding, RpcError, State, Unstartable};
 use crate::stages::command::package::unwrapped;
 
 /// `printed` is the server's output that belongs to this breakdown.
@@ -18,39 +22,39 @@ pub(super) fn judge(case: &Case<'_>, layer: Layer, breakdown: &Breakdown, printe
         Breakdown::Unstartable(why) => {
             let command = case.plan.process().map_or("", |process| &process.command);
             let state = if matches!(why, Unstartable::OwnFault(_)) { State::Unproven } else { State::Fail };
-            Outcome::of(state, unstartable(why).param("program", command))
+            Outcome::of(state, unstartable(why, command))
         }
         Breakdown::Exited(exit) => exited(case, layer, *exit, &printed),
         Breakdown::Timeout(waited) => silent(case, layer, *waited, &printed),
         Breakdown::Rpc(error) => refused(layer, error, &printed),
-        _ => Outcome::of(State::Fail, RawFinding::error(Code::NotMcp)),
+        _ => Outcome::of(State::Fail, RawFinding::error(NotMcp::Plain)),
     }
 }
 
-fn unstartable(why: &Unstartable) -> RawFinding {
-    let finding = |code, variant| RawFinding::error(code).variant(variant);
+fn unstartable(why: &Unstartable, command: &str) -> RawFinding {
+    let program = command.to_owned();
+    let shown = |path: &Path| path.display().to_string();
     match why {
-        Unstartable::NotFound => RawFinding::error(Code::CommandNotFound),
-        Unstartable::NotExecutable(file) => RawFinding::error(Code::NotExecutable).param("file", file.display()),
-        Unstartable::BadInterpreter { script, interpreter } => bad_interpreter(script, interpreter),
-        Unstartable::OnlyShim(shim) => finding(Code::WindowsShim, "command").param("found", shim.display()),
-        Unstartable::StorePlaceholder(file) => finding(Code::CommandNotFound, "store").param("file", file.display()),
-        Unstartable::MissingFolder(folder) => {
-            finding(Code::CommandNotFound, "folder").param("folder", folder.display())
-        }
-        Unstartable::Refused(words) => finding(Code::NotExecutable, "refused").evidence(words),
-        Unstartable::OwnFault(words) => finding(Code::NotProbed, "own-fault").evidence(words),
+        Unstartable::NotFound => RawFinding::error(CommandNotFound::Plain { program }),
+        Unstartable::NotExecutable(file) => RawFinding::error(NotExecutable::Plain { file: shown(file) }),
+        Unstartable::BadInterpreter { script, interpreter } => RawFinding::error(bad_interpreter(script, interpreter)),
+        Unstartable::OnlyShim(shim) => RawFinding::error(WindowsShim::Command { program, found: shown(shim) }),
+        Unstartable::StorePlaceholder(file) => RawFinding::error(CommandNotFound::Store { program, file: shown(file) }),
+        Unstartable::MissingFolder(folder) => RawFinding::error(CommandNotFound::Folder { folder: shown(folder) }),
+        Unstartable::Refused(words) => RawFinding::error(NotExecutable::Refused { program }).evidence(words),
+        Unstartable::OwnFault(words) => RawFinding::error(NotProbed::OwnFault).evidence(words),
     }
 }
 
-pub(super) fn bad_interpreter(script: &std::path::Path, interpreter: &str) -> RawFinding {
-    let variant = if interpreter.ends_with('\r') { "line-ends" } else { "interpreter" };
-    let finding = RawFinding::error(Code::NotExecutable).variant(variant);
-    finding.param("file", script.display()).param("interpreter", interpreter.trim_end())
+pub(super) fn bad_interpreter(script: &Path, interpreter: &str) -> NotExecutable {
+    match interpreter.ends_with('\r') {
+        true => NotExecutable::LineEnds,
+        false => NotExecutable::Interpreter { file: script.display().to_string(), interpreter: interpreter.into() },
+    }
 }
 
 /// A warning is the cause only when nothing graver was printed.
-pub(super) fn cause_in(printed: &str, phase: Phase) -> Option<Cause> {
+pub(super) fn cause_in(printed: &str, phase: Phase) -> Option<Recognised> {
     let grave = output::grave_lines(printed);
     catalogue::find(&grave, phase).or_else(|| {
         let lines = if output::has_error_line(&grave) {
@@ -64,34 +68,34 @@ pub(super) fn cause_in(printed: &str, phase: Phase) -> Option<Cause> {
 }
 
 /// The cause, as it reads when the server itself did not get going.
-fn at_start(cause: Cause) -> RawFinding {
-    let mut finding = cause.finding;
-    if let Some(code) = cause.at_start {
-        finding.code = code;
-    } else if finding.code == Code::InnerProgramMissing && finding.variant.is_none() {
-        finding = finding.variant("at-start");
-    }
-    finding
+fn at_start(known: Recognised) -> RawFinding {
+    let cause = known.at_start.unwrap_or(match known.finding.cause {
+        Cause::InnerProgramMissing(InnerProgramMissing::Plain { program }) => {
+            InnerProgramMissing::AtStart { program }.into()
+        }
+        other => other,
+    });
+    RawFinding { cause, ..known.finding }
 }
 
 fn exited(case: &Case<'_>, layer: Layer, exit: Exit, printed: &str) -> Outcome {
-    let ending = RawFinding::error(Code::Exited).param("during", layer);
-    let ending = match exit {
-        Exit { signal: Some(signal), .. } => ending.variant("signal").param("signal", signal),
+    let during = layer;
+    let ending = RawFinding::error(match exit {
+        Exit { signal: Some(signal), .. } => Exited::Signal { during, signal: signal.to_string() },
         Exit { code: Some(0), .. } if layer == Layer::Launch && case.plan.process().is_some_and(lacks_docker_stdin) => {
-            return Outcome::of(State::Fail, ending.variant("docker-stdin"));
+            return Outcome::of(State::Fail, RawFinding::error(Exited::DockerStdin));
         }
-        Exit { code: Some(0), .. } if layer == Layer::Launch => ending.variant("quietly"),
+        Exit { code: Some(0), .. } if layer == Layer::Launch => Exited::Quietly,
         // Windows reports a crash as a negative status, known by its hexadecimal form.
-        Exit { code: Some(code @ ..-255), .. } => ending.param("status", format!("{code:#X}")),
-        Exit { code: Some(code), .. } => ending.param("status", code),
-        Exit { code: None, .. } => ending.variant("closed"),
-    };
+        Exit { code: Some(code @ ..-255), .. } => Exited::Plain { during, status: format!("{code:#X}") },
+        Exit { code: Some(code), .. } => Exited::Plain { during, status: code.to_string() },
+        Exit { code: None, .. } => Exited::Closed { during },
+    });
     let Some(cause) = cause_in(printed, Phase::Exit) else {
         return Outcome::of(State::Fail, RawFinding { evidence: output::decisive_line(printed), ..ending });
     };
     let mut outcome = Outcome::of(State::Fail, if layer == Layer::Launch { at_start(cause) } else { cause.finding });
-    if outcome.findings.iter().all(|finding| finding.code != Code::Exited) {
+    if outcome.findings.iter().all(|finding| finding.code() != Code::Exited) {
         outcome.findings.push(RawFinding { severity: crate::model::Severity::Note, ..ending });
     }
     outcome
@@ -111,7 +115,7 @@ fn silent(case: &Case<'_>, layer: Layer, waited: Duration, printed: &str) -> Out
     let mut outcome = timing::no_answer(case, layer, waited);
     match cause_in(printed, Phase::Silence).map(at_start) {
         // The client has a sign-in of its own, or will show the user this page.
-        Some(cause) if cause.code == Code::SignInRequired => return Outcome::of(State::Unproven, cause),
+        Some(cause) if cause.code() == Code::SignInRequired => return Outcome::of(State::Unproven, cause),
         Some(cause) => outcome.findings.splice(..0, Outcome::of(outcome.state, cause).findings).for_each(drop),
         None => outcome.findings.iter_mut().for_each(|finding| finding.evidence = output::decisive_line(printed)),
     }
@@ -119,14 +123,14 @@ fn silent(case: &Case<'_>, layer: Layer, waited: Duration, printed: &str) -> Out
 }
 
 fn refused(layer: Layer, error: &RpcError, printed: &str) -> Outcome {
-    let text = call::rpc_text(error);
+    let text = answer::rpc_text(error);
     let refusal = match layer {
-        Layer::Launch => RawFinding::error(Code::NotMcp).variant("handshake-refused"),
-        _ => RawFinding::error(Code::ToolsError),
+        Layer::Launch => RawFinding::error(NotMcp::HandshakeRefused),
+        _ => RawFinding::error(ToolsError::Plain),
     };
     let cause = catalogue::find(&text, Phase::Exit)
         .or_else(|| catalogue::find(&output::grave_lines(printed), Phase::Exit))
-        .filter(|cause| cause.finding.code != Code::Exited);
+        .filter(|cause| cause.finding.code() != Code::Exited);
     let refusal = refusal.evidence(output::excerpt(&text, 0));
     let findings = match cause {
         Some(cause) if layer == Layer::Launch => vec![at_start(cause)],

@@ -1,26 +1,31 @@
 //! Layer 3: what the answers to the call prove.
 
-use serde_json::Value;
-
-use super::answer::{self, Reading};
-use super::catalogue::{self, Phase};
-use super::{Case, Outcome, breakdown, listing, output, prose, seconds, transport};
-use crate::model::names::is_among;
+use super::answer::fault_on_stderr;
+use super::{
+    Answer, Case, Judgement, Outcome, breakdown, judge_answer, listing, output, seconds, state_of_failure, transport,
+};
+use crate::model::cause::{BadArguments, CallError, CallTimeout, NoSafeCall};
 use crate::model::{
-    Breakdown, CallChoice, CallEvidence, CallOrigin, CallPlan, Code, Depth, Layer, RawFinding, RpcError, Severity,
-    State, said_by,
+    Breakdown, CallChoice, CallEvidence, CallOrigin, CallPlan, Code, Cost, Depth, Layer, RawFinding, Severity, State,
+    said_by,
 };
 
 pub(super) fn judge(case: &Case<'_>) -> Outcome {
     let unproven = |finding| Outcome::of(State::Unproven, finding);
     match &case.evidence.choice {
         None | Some(CallChoice::NotWanted) => Outcome::default(),
-        Some(CallChoice::NoSafeCall) => unproven(RawFinding::note(Code::NoSafeCall)),
+        Some(CallChoice::NoSafeCall) => unproven(RawFinding::note(NoSafeCall::Plain)),
         Some(CallChoice::NeedsPermission { tool, cost }) => {
-            unproven(RawFinding::note(Code::NoSafeCall).variant(cost.to_string()).param("tool", tool))
+            let tool = tool.clone();
+            unproven(RawFinding::note(match cost {
+                Cost::Free => NoSafeCall::Plain,
+                Cost::Remote => NoSafeCall::Remote { tool },
+                Cost::Browser => NoSafeCall::Browser { tool },
+                Cost::Model => NoSafeCall::Model { tool },
+            }))
         }
         Some(CallChoice::ToolGone(tool)) => {
-            unproven(RawFinding::warning(Code::BadArguments).variant("tool-gone").param("tool", tool))
+            unproven(RawFinding::warning(BadArguments::ToolGone { tool: tool.clone() }))
         }
         Some(CallChoice::Make(plan)) => {
             let steps = case.evidence.calls.iter().enumerate().map(|(index, call)| {
@@ -39,7 +44,7 @@ pub(super) fn judge(case: &Case<'_>) -> Outcome {
 /// How far a call that works has reached.
 pub(super) fn depth(case: &Case<'_>, outcome: &Outcome) -> Option<Depth> {
     let Some(CallChoice::Make(plan)) = &case.evidence.choice else { return None };
-    let has = |wanted: fn(Code) -> bool| outcome.findings.iter().any(|finding| wanted(finding.code));
+    let has = |wanted: fn(Code) -> bool| outcome.findings.iter().any(|finding| wanted(finding.code()));
     outcome.state.works().then_some(if has(Code::is_upstream) {
         Depth::Upstream
     } else if has(|code| matches!(code, Code::ResourceLocked | Code::SecondCopy)) {
@@ -49,73 +54,65 @@ pub(super) fn depth(case: &Case<'_>, outcome: &Outcome) -> Option<Depth> {
     })
 }
 
-/// What an error with this cause says of layer 3.
-fn state_of(code: Code) -> State {
-    match code {
-        Code::UpstreamRateLimit | Code::UpstreamQuota | Code::UpstreamAuth => State::Pass,
-        Code::UpstreamError | Code::ResourceLocked => State::Warn,
-        Code::BadArguments | Code::CallError | Code::CallTimeout => State::Unproven,
-        _ => State::Fail,
-    }
-}
-
-fn is_wiring(finding: &RawFinding) -> bool {
-    state_of(finding.code) == State::Fail || finding.code == Code::ResourceLocked
-}
-
 fn caused_by(finding: RawFinding) -> Outcome {
-    Outcome::of(state_of(finding.code), finding)
+    Outcome::of(state_of_failure(finding.code()), finding)
 }
 
 fn judge_step(case: &Case<'_>, plan: &CallPlan, call: &CallEvidence, expected: Option<&str>) -> Outcome {
-    let (said, reading) = match &call.answer {
-        Ok(result) => (said_by(result), answer::read(result)),
-        Err(Breakdown::Rpc(error)) => (error.message.clone(), Reading::Error(rpc_text(error))),
+    let (said, reply) = match &call.answer {
+        Ok(result) => (said_by(result), Ok(result)),
+        Err(Breakdown::Rpc(error)) => (error.message.clone(), Err(error)),
         Err(other) => return unanswered(case, call, other),
     };
+    let judgement = judge_answer(&Answer { tool: &call.tool, reply, stderr: &call.stderr });
     let is_users = plan.origin == CallOrigin::User;
     let expected = expected.filter(|text| !text.is_empty());
     let as_expected = expected.map(|text| said.contains(text));
     let has_any = |texts: &[String]| texts.iter().any(|text| said.to_lowercase().contains(&text.to_lowercase()));
-    let about = |variant| RawFinding::warning(Code::CallError).variant(variant).param("tool", &call.tool);
-    let showing = |finding| RawFinding { evidence: output::decisive_line(&output::clean(&said)), ..finding };
-    let unexpected = || showing(about("unexpected").param("expected", expected.unwrap_or_default()));
+    let tool = || call.tool.clone();
+    let logged_fault = || fault_on_stderr(&call.stderr);
+    let showing = |cause: CallError| RawFinding {
+        evidence: output::decisive_line(&output::clean(&said)),
+        ..RawFinding::warning(cause)
+    };
+    let hollow = || showing(CallError::Hollow { tool: tool() });
+    let unexpected = || showing(CallError::Unexpected { tool: tool(), expected: expected.unwrap_or_default().into() });
 
-    let mut outcome = match reading {
+    let mut outcome = match judgement {
         _ if is_users && as_expected == Some(true) => accepted(case, call),
         _ if has_any(&plan.healthy_errors) => Outcome::bare(State::Pass),
-        Reading::Error(text) => match cause_of_error(call, &text) {
-            unknown if unknown.code == Code::CallError && has_any(&plan.hollow_answers) => {
-                Outcome::of(State::Fail, showing(about("hollow")))
-            }
+        Judgement::Failure(failure) => match failure.code() {
+            Code::CallError if has_any(&plan.hollow_answers) => Outcome::of(State::Fail, hollow()),
             // Trilight chose these arguments, so their refusal is no mark against the server.
-            cause if cause.code == Code::BadArguments && plan.origin == CallOrigin::Guess => {
-                caused_by(RawFinding { severity: Severity::Note, ..cause })
+            Code::BadArguments if plan.origin == CallOrigin::Guess => {
+                caused_by(RawFinding { severity: Severity::Note, ..failure })
             }
-            cause => caused_by(cause),
+            _ => caused_by(failure),
         },
-        _ if has_any(&plan.hollow_answers) => {
-            Outcome::of(State::Fail, fault_on_stderr(call).unwrap_or_else(|| showing(about("hollow"))))
+        _ if has_any(&plan.hollow_answers) => Outcome::of(State::Fail, logged_fault().unwrap_or_else(hollow)),
+        Judgement::NotUnderstood { line } => {
+            let doubt = RawFinding { evidence: line, ..RawFinding::warning(CallError::Doubtful { tool: tool() }) };
+            caused_by(logged_fault().unwrap_or(doubt))
         }
-        Reading::Doubtful(line) => caused_by(fault_on_stderr(call).unwrap_or_else(|| about("doubtful").evidence(line))),
-        _ if as_expected == Some(false) => caused_by(fault_on_stderr(call).unwrap_or_else(unexpected)),
-        Reading::Empty => match fault_on_stderr(call) {
+        _ if as_expected == Some(false) => caused_by(logged_fault().unwrap_or_else(unexpected)),
+        Judgement::Empty => match logged_fault() {
             Some(fault) => caused_by(fault),
             // Whoever chose the call knows that its answer can be empty. A program that ran prints something.
             None if plan.may_be_empty => accepted(case, call),
             None if plan.origin != CallOrigin::Guess && plan.depth == Depth::Server => accepted(case, call),
-            None => caused_by(about("empty")),
+            None => caused_by(RawFinding::warning(CallError::Empty { tool: tool() })),
         },
-        Reading::Works => match fault_on_stderr(call) {
-            Some(fault) if says_nothing(&said) => caused_by(fault),
-            Some(fault) => {
-                accepted(case, call).at_best(State::Warn, RawFinding { evidence: fault.evidence, ..about("stderr") })
+        Judgement::Success { has_data } => match logged_fault() {
+            Some(fault) if !has_data => caused_by(fault),
+            Some(RawFinding { evidence, .. }) => {
+                let remark = RawFinding { evidence, ..RawFinding::warning(CallError::Stderr { tool: tool() }) };
+                accepted(case, call).at_best(State::Warn, remark)
             }
             None => accepted(case, call),
         },
     };
     if is_users && as_expected == Some(false) && outcome.state != State::Fail {
-        outcome.findings.retain(|finding| finding.code != Code::CallError);
+        outcome.findings.retain(|finding| finding.code() != Code::CallError);
         outcome = outcome.at_best(State::Fail, unexpected());
     }
     outcome
@@ -136,57 +133,12 @@ fn unanswered(case: &Case<'_>, call: &CallEvidence, why: &Breakdown) -> Outcome 
     }
     match why {
         Breakdown::Timeout(waited) => {
-            let timeout =
-                RawFinding::warning(Code::CallTimeout).param("tool", &call.tool).param("waited", seconds(*waited));
-            match fault_on_stderr(call).filter(|fault| state_of(fault.code) == State::Fail) {
+            let timeout = RawFinding::warning(CallTimeout::Plain { tool: call.tool.clone(), waited: seconds(*waited) });
+            match fault_on_stderr(&call.stderr).filter(|fault| state_of_failure(fault.code()) == State::Fail) {
                 Some(fault) => Outcome { state: State::Fail, findings: vec![fault, timeout] },
                 None => caused_by(timeout),
             }
         }
         _ => breakdown::judge(case, Layer::Call, why, &call.stderr),
     }
-}
-
-pub(super) fn rpc_text(error: &RpcError) -> String {
-    output::clean(&format!("{}\n{}", error.message, answer::flatten(error.data.as_ref().unwrap_or(&Value::Null))))
-}
-
-/// A fault in the wiring wins, wherever it shows. Otherwise the answer's own words come before the log's.
-fn cause_of_error(call: &CallEvidence, text: &str) -> RawFinding {
-    let find = |text: &str| catalogue::find(text, Phase::Call).map(|cause| cause.finding);
-    let stated = find(text);
-    let stderr = output::clean(&call.stderr);
-    let logged = || find(&output::grave_lines(&stderr));
-    let finding = match stated {
-        // The log may name the program that the answer does not.
-        Some(vague) if vague.variant.as_deref() == Some("unnamed") => {
-            logged().filter(|logged| logged.code == vague.code).or(Some(vague))
-        }
-        Some(finding) if is_wiring(&finding) || finding.code == Code::BadArguments => Some(finding),
-        Some(finding) => logged().filter(is_wiring).or(Some(finding)),
-        None => logged().or_else(|| find(&output::unresolved_lines(&stderr)).filter(is_wiring)),
-    };
-    let finding = finding.unwrap_or_else(|| {
-        let refused = matches!(&call.answer, Err(Breakdown::Rpc(error)) if error.code == RpcError::INVALID_PARAMS);
-        // Some servers answer with the tool's name alone, and log the reason.
-        let is_terse = text.trim_end().ends_with(&call.tool) && output::has_error_line(&stderr);
-        let evidence = output::decisive_line(if is_terse { &stderr } else { text });
-        RawFinding { evidence, ..RawFinding::warning(if refused { Code::BadArguments } else { Code::CallError }) }
-    });
-    finding.param("tool", &call.tool)
-}
-
-/// A fault in the wiring that the server logged during a call whose answer was no error.
-fn fault_on_stderr(call: &CallEvidence) -> Option<RawFinding> {
-    let grave = output::grave_lines(&output::clean(&call.stderr));
-    let cause = prose::sounds_troubled(&grave).then(|| catalogue::find(&grave, Phase::Call))??;
-    Some(cause.finding).filter(is_wiring)
-}
-
-/// What a wrapper answers when it has swallowed its program's failure.
-fn says_nothing(said: &str) -> bool {
-    let lower = said.to_lowercase();
-    let words: Vec<_> = output::words(&lower).collect();
-    let is_blank = |word: &&str| is_among(word, "no none null undefined unknown unavailable empty nothing");
-    (words.is_empty() && said.is_ascii()) || (words.len() <= 6 && words.iter().take(2).any(is_blank))
 }

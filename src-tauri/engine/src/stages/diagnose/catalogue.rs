@@ -6,7 +6,7 @@ use regex::bytes::{Captures, Regex, RegexBuilder};
 use serde::Deserialize;
 
 use super::output;
-use crate::model::{Code, RawFinding};
+use crate::model::{Cause, Code, RawFinding};
 
 /// In order of precedence: the first entry that matches anywhere in a text names the cause.
 const FILES: [&str; 9] = [
@@ -133,10 +133,11 @@ impl Pattern {
 }
 
 /// A known cause, found in a text.
-pub(super) struct Cause {
+pub(super) struct Recognised {
     /// An error, with the parameters that the pattern captured and the line as evidence.
     pub finding: RawFinding,
-    pub at_start: Option<Code>,
+    /// The cause instead, if the server itself did not start.
+    pub at_start: Option<Cause>,
     /// Where in the text the match begins.
     pub offset: usize,
 }
@@ -146,7 +147,7 @@ pub(super) fn entries() -> &'static [Entry] {
 }
 
 /// `text` has been through [`output::clean`].
-pub(super) fn find(text: &str, phase: Phase) -> Option<Cause> {
+pub(super) fn find(text: &str, phase: Phase) -> Option<Recognised> {
     if text.trim().is_empty() {
         return None;
     }
@@ -155,7 +156,7 @@ pub(super) fn find(text: &str, phase: Phase) -> Option<Cause> {
 }
 
 impl Entry {
-    fn find(&self, text: &str) -> Option<Cause> {
+    fn find(&self, text: &str) -> Option<Recognised> {
         let voids = |unless: &Option<Pattern>, text: &str| {
             unless.as_ref().is_some_and(|unless| unless.regex().is_match(text.as_bytes()))
         };
@@ -167,18 +168,22 @@ impl Entry {
         if voids(&self.unless_anywhere, text) {
             return None;
         }
-        let mut finding = RawFinding::error(self.code).evidence(output::excerpt(text, focus(&captures)));
-        finding.variant = self.variant.clone();
+        let mut params = Vec::new();
         for name in regex.capture_names().flatten() {
             let Some(value) = captures.name(name).map(|value| String::from_utf8_lossy(value.as_bytes())) else {
                 continue;
             };
-            finding = match name {
-                "product" => finding.param("program", value.to_lowercase()),
-                _ => finding.param(name, value),
-            };
+            params.push(if name == "product" { ("program", value.to_lowercase()) } else { (name, value.into_owned()) });
         }
-        Some(Cause { finding, at_start: self.at_start, offset: captures.get_match().start() })
+        let cause = |code| self.cause(code, &params).ok();
+        let finding = RawFinding::error(cause(self.code)?).evidence(output::excerpt(text, focus(&captures)));
+        Some(Recognised { finding, at_start: self.at_start.and_then(cause), offset: captures.get_match().start() })
+    }
+
+    /// Only the judge of an answer knows the tool that was called, and it fills that in.
+    fn cause(&self, code: Code, captured: &[(&str, String)]) -> Result<Cause, serde_json::Error> {
+        let params = captured.iter().map(|(name, value)| (*name, value.as_str())).chain([("tool", "")]);
+        Cause::from_spelling(code, self.variant.as_deref(), params)
     }
 }
 
@@ -190,24 +195,30 @@ fn focus(captures: &Captures<'_>) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::i18n::Language;
 
     #[test]
-    fn each_sample_gets_its_own_entry_and_a_full_message() {
+    fn each_pattern_captures_every_field_of_a_cause_that_exists() {
+        for entry in entries() {
+            for pattern in &entry.patterns {
+                let names = pattern.regex().capture_names().flatten();
+                let names = names.map(|name| if name == "product" { "program" } else { name });
+                let captured: Vec<_> = names.map(|name| (name, "1".to_owned())).collect();
+                for code in [entry.code].into_iter().chain(entry.at_start) {
+                    let spelled = entry.cause(code, &captured).map(|cause| cause.spelling().0);
+                    assert_eq!(spelled.map_err(|error| error.to_string()), Ok(entry.variant.clone()), "{}", pattern.0);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn each_sample_gets_its_own_entry() {
         let mut faults = Vec::new();
         for entry in entries() {
             for text in entry.samples.iter().map(|sample| output::clean(sample.text())) {
-                let found = find(&text, entry.only.first().copied().unwrap_or(Phase::Call)).map(|c| c.finding);
-                match found {
-                    Some(finding) if (finding.code, &finding.variant) == (entry.code, &entry.variant) => {
-                        for wording in [Language::English, Language::Japanese]
-                            .map(|words| words.wording(&finding.clone().param("client", "C").param("tool", "t")))
-                        {
-                            if wording.remedy.is_none() || format!("{wording:?}").contains("{$") {
-                                faults.push(format!("{text}: {wording:?}"));
-                            }
-                        }
-                    }
+                let found = find(&text, entry.only.first().copied().unwrap_or(Phase::Call));
+                match found.map(|found| found.finding.spelled()) {
+                    Some(finding) if (finding.code, &finding.variant) == (entry.code, &entry.variant) => {}
                     other => faults.push(format!("{text}: wanted {}, got {other:?}", entry.code)),
                 }
             }

@@ -9,9 +9,10 @@ use serde_json::Value;
 
 pub use self::output::output_mismatch;
 use super::Case;
+use crate::model::cause::{Count, InvalidTool, NoSafeCall, StdoutNoise, TooManyTools, ToolNameTooLong};
 use crate::model::names::is_plain_name;
 use crate::model::text::{clip, clip_json};
-use crate::model::{Code, InvalidToolRule, Layer, Listing, MODERN_REVISION, RawFinding, Severity, State};
+use crate::model::{Cause, InvalidToolRule, Layer, Listing, MODERN_REVISION, RawFinding, Severity, State};
 use crate::stages::probe::{declares, invalid_mirror, mirrors_arguments};
 
 /// The protocol's own advice.
@@ -22,8 +23,7 @@ pub fn judge(case: &Case<'_>, listing: &Listing) -> (State, Vec<RawFinding>) {
     let tools = listing.tools.as_slice();
     let checks = [empty(listing), noise(case), undeclared(case, tools), too_many(case, tools)];
     let findings = checks.into_iter().chain(entries(case, tools)).chain(names(case, tools)).flatten();
-    let findings: Vec<_> =
-        findings.map(|finding| finding.layer(Layer::Tools).param("client", case.plan.client.title())).collect();
+    let findings: Vec<_> = findings.map(|finding| finding.layer(Layer::Tools).client(case.plan.client)).collect();
     let state = match findings.iter().map(|finding| finding.severity).max() {
         Some(Severity::Error) => State::Fail,
         Some(Severity::Warning) => State::Warn,
@@ -34,42 +34,42 @@ pub fn judge(case: &Case<'_>, listing: &Listing) -> (State, Vec<RawFinding>) {
 
 fn empty(listing: &Listing) -> Option<RawFinding> {
     listing.tools.is_empty().then(|| match listing.offers_other {
-        true => RawFinding::note(Code::NoSafeCall).variant("resources-only"),
-        false => RawFinding::error(Code::NoTools),
+        true => RawFinding::note(NoSafeCall::ResourcesOnly),
+        false => RawFinding::error(Cause::NoTools),
     })
 }
 
 fn noise(case: &Case<'_>) -> Option<RawFinding> {
-    Some(RawFinding::warning(Code::StdoutNoise).evidence(case.evidence.noise.first()?))
+    Some(RawFinding::warning(StdoutNoise::Plain).evidence(case.evidence.noise.first()?))
 }
 
 fn undeclared(case: &Case<'_>, tools: &[Value]) -> Option<RawFinding> {
     let handshake = case.evidence.handshake.as_ref().ok()?;
     (!tools.is_empty() && !declares(handshake, "tools")).then(|| {
         let capabilities = clip_json(&handshake.capabilities, SHOWN_BYTES);
-        RawFinding::warning(Code::InvalidTool).variant("undeclared").evidence(format!("capabilities: {capabilities}"))
+        RawFinding::warning(InvalidTool::Undeclared).evidence(format!("capabilities: {capabilities}"))
     })
 }
 
 fn too_many(case: &Case<'_>, tools: &[Value]) -> Option<RawFinding> {
     let most = case.plan.tolerance.most_tools.filter(|most| tools.len() > *most)?;
-    Some(RawFinding::warning(Code::TooManyTools).variant("count").param("count", tools.len()).param("most", most))
+    Some(RawFinding::warning(TooManyTools::Count { count: Count(tools.len()), most: Count(most) }))
 }
 
 fn entries(case: &Case<'_>, tools: &[Value]) -> [Option<RawFinding>; 3] {
     let handshake = case.evidence.handshake.as_ref().ok();
     let is_modern = handshake.is_some_and(|handshake| handshake.revision == MODERN_REVISION);
-    let invalid = |variant| RawFinding::warning(Code::InvalidTool).variant(variant);
-    let dropped = |count| match count == tools.len() {
-        true => RawFinding::error(Code::InvalidTool).variant("all-dropped"),
-        false => invalid("dropped"),
+    let invalid = |count| RawFinding::warning(InvalidTool::Schema { count });
+    let dropped = |count| match count == Count(tools.len()) {
+        true => RawFinding::error(InvalidTool::AllDropped),
+        false => RawFinding::warning(InvalidTool::Dropped { count }),
     };
 
     let malformed = |tool: &Value| schema::malformed_entry(tool, is_modern);
     let by_rule = |count| match case.plan.tolerance.invalid_tool {
-        InvalidToolRule::DropsList => RawFinding::error(Code::InvalidTool).variant("drops-list"),
+        InvalidToolRule::DropsList => RawFinding::error(InvalidTool::DropsList { count }),
         InvalidToolRule::DropsTool => dropped(count),
-        InvalidToolRule::Unknown => invalid("schema"),
+        InvalidToolRule::Unknown => invalid(count),
     };
     let needs_items = case.plan.tolerance.needs_items;
     let doubtful =
@@ -79,7 +79,7 @@ fn entries(case: &Case<'_>, tools: &[Value]) -> [Option<RawFinding>; 3] {
         let name = mirrors.then(|| invalid_mirror(tool))??;
         Some(format!("x-mcp-header: {}", clip_json(name, SHOWN_BYTES)))
     };
-    [among(tools, malformed, by_rule), among(tools, doubtful, |_| invalid("schema")), among(tools, bad_mirror, dropped)]
+    [among(tools, malformed, by_rule), among(tools, doubtful, invalid), among(tools, bad_mirror, dropped)]
 }
 
 fn names(case: &Case<'_>, tools: &[Value]) -> [Option<RawFinding>; 3] {
@@ -92,21 +92,20 @@ fn names(case: &Case<'_>, tools: &[Value]) -> [Option<RawFinding>; 3] {
         among(
             tools,
             |tool| named(tool, &mut |name| name.chars().count() > longest),
-            |_| {
-                RawFinding::warning(Code::ToolNameTooLong)
-                    .variant(if longest == 0 { "no-room" } else { "length" })
-                    .param("longest", longest)
+            |count| match longest {
+                0 => RawFinding::warning(ToolNameTooLong::NoRoom),
+                _ => RawFinding::warning(ToolNameTooLong::Length { count, longest: Count(longest) }),
             },
         ),
         among(
             tools,
             |tool| named(tool, &mut |name| !is_plain_name(name)),
-            |_| RawFinding::warning(Code::InvalidTool).variant("name"),
+            |count| RawFinding::warning(InvalidTool::Name { count }),
         ),
         among(
             tools,
             |tool| named(tool, &mut |name| !seen.insert(name.to_owned())),
-            |_| RawFinding::warning(Code::InvalidTool).variant("duplicate"),
+            |count| RawFinding::warning(InvalidTool::Duplicate { count }),
         ),
     ]
 }
@@ -115,7 +114,7 @@ fn names(case: &Case<'_>, tools: &[Value]) -> [Option<RawFinding>; 3] {
 fn among(
     tools: &[Value],
     mut fault: impl FnMut(&Value) -> Option<String>,
-    finding: impl FnOnce(usize) -> RawFinding,
+    finding: impl FnOnce(Count) -> RawFinding,
 ) -> Option<RawFinding> {
     let mut faulty = tools.iter().enumerate().filter_map(|(index, tool)| Some((index, fault(tool)?)));
     let (index, detail) = faulty.next()?;
@@ -123,5 +122,5 @@ fn among(
     let name = tools[index]["name"].as_str().filter(|name| !name.is_empty());
     let name = name.map_or_else(|| format!("tools[{index}]"), |name| clip(name, SHOWN_BYTES));
     let evidence = if detail.is_empty() { name } else { format!("{name}: {}", clip(&detail, SHOWN_BYTES)) };
-    Some(finding(count).param("count", count).evidence(evidence))
+    Some(finding(Count(count)).evidence(evidence))
 }

@@ -19,9 +19,11 @@ mod windows;
 
 use std::time::Duration;
 
+pub(crate) use self::answer::{Answer, Judgement, judge_answer, state_of_failure};
 use self::catalogue::Phase;
 use self::outcome::Outcome;
-use crate::model::{Case, Code, Diagnosis, Facts, LaunchPlan, Layer, Layers, RawFinding, Severity, State};
+use crate::model::cause::DownloadsOnStart;
+use crate::model::{Case, Cause, Code, Diagnosis, Facts, LaunchPlan, Layer, Layers, RawFinding, Severity, State};
 use crate::stages::command::package::PackageLaunch;
 
 pub(crate) fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
@@ -45,14 +47,11 @@ pub(crate) fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
 
     let of_layer = |layer| layers.get(layer).findings.iter().map(move |finding| finding.clone().layer(layer));
     let mut findings: Vec<_> = Layer::ALL.into_iter().flat_map(of_layer).chain(own).collect();
-    let with_cold_start = |note: RawFinding| match case.cold.and_then(|cold| cold.handshake.as_ref().ok()) {
-        Some(cold) => note.variant("timed").param("took", seconds(cold.took)),
-        None => note,
-    };
-    findings.extend(downloads_on_start(case.plan).map(with_cold_start));
+    let cold_start = case.cold.and_then(|cold| cold.handshake.as_ref().ok()).map(|handshake| handshake.took);
+    findings.extend(download_note(case.plan, cold_start));
     for finding in &mut findings {
         windows::choose_remedy(finding);
-        finding.params.entry("client".into()).or_insert_with(|| case.plan.client.title().into());
+        finding.client.get_or_insert(case.plan.client);
     }
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     let states = Layers::from_fn(|layer| layers.get(layer).state);
@@ -60,21 +59,29 @@ pub(crate) fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
 }
 
 /// The state of the call and the leading cause, from the evidence alone. They tell `inspect` what to look for.
-pub(crate) fn first_impression(case: &Case<'_>) -> (State, Option<RawFinding>) {
+pub(crate) fn first_impression(case: &Case<'_>) -> (State, Option<Cause>) {
     let outcome = match (&case.evidence.handshake, &case.evidence.listing) {
         (Err(_), _) => launch(case),
         (_, Some(Err(_))) => tools(case),
         _ => call::judge(case),
     };
-    (outcome.state, outcome.findings.into_iter().next())
+    (outcome.state, outcome.findings.into_iter().next().map(|finding| finding.cause))
 }
 
 /// A note for a launch that fetches its package first. It needs no probe.
 pub(crate) fn downloads_on_start(plan: &LaunchPlan) -> Option<RawFinding> {
+    download_note(plan, None)
+}
+
+fn download_note(plan: &LaunchPlan, cold_start: Option<Duration>) -> Option<RawFinding> {
     let launch = PackageLaunch::of(plan.process()?)
         .filter(|launch| launch.downloads() && !launch.package.starts_with(['.', '/']))?;
-    let note = RawFinding::note(Code::DownloadsOnStart).layer(Layer::Launch);
-    Some(note.param("runner", launch.runner).param("package", launch.package))
+    let (runner, package) = (launch.runner.to_string(), launch.package);
+    let cause = match cold_start {
+        Some(took) => DownloadsOnStart::Timed { runner, package, took: seconds(took) },
+        None => DownloadsOnStart::Plain { runner, package },
+    };
+    Some(RawFinding::note(cause).layer(Layer::Launch))
 }
 
 /// Everything that the server printed; some write their errors to stdout.
@@ -92,8 +99,8 @@ fn launch(case: &Case<'_>) -> Outcome {
     }
     let left = &case.evidence.aftermath.left_behind;
     if !left.is_empty() {
-        let leak = RawFinding::note(Code::LeavesProcesses);
-        outcome.findings.push(leak.param("processes", left[..left.len().min(5)].join(", ")));
+        let processes = left[..left.len().min(5)].join(", ");
+        outcome.findings.push(RawFinding::note(Cause::LeavesProcesses { processes }));
     }
     outcome
 }
@@ -105,11 +112,11 @@ fn tools(case: &Case<'_>) -> Outcome {
         Some(Ok(tools)) => {
             let (state, mut findings) = listing::judge(case, tools);
             // A server that hides its tools often logs why, at any level.
-            if findings.iter().any(|finding| finding.code == Code::NoTools) {
+            if findings.iter().any(|finding| finding.code() == Code::NoTools) {
                 let log = output::unresolved_lines(&output::clean(&case.evidence.stderr));
                 let cause = catalogue::find(&log, Phase::Call).map(|cause| cause.finding);
                 let cause = cause
-                    .filter(|cause| !matches!(cause.code, Code::CallError | Code::CallTimeout | Code::BadArguments));
+                    .filter(|cause| !matches!(cause.code(), Code::CallError | Code::CallTimeout | Code::BadArguments));
                 findings.extend(cause.map(|cause| RawFinding { severity: Severity::Warning, ..cause }));
             }
             Outcome { state, findings }

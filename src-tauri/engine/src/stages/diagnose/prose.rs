@@ -67,7 +67,7 @@ pub(super) fn read(text: &str) -> Reading {
 
 /// For an answer that may or may not be an error: only a known fault in it raises the doubt.
 pub(super) fn doubt(text: &str) -> Reading {
-    match catalogue::find(text, Phase::Call).filter(|cause| is_definite(cause.finding.code)) {
+    match catalogue::find(text, Phase::Call).filter(|cause| is_definite(cause.finding.code())) {
         Some(cause) => Reading::Doubtful(cause.finding.evidence.unwrap_or_default()),
         None => Reading::Works,
     }
@@ -199,7 +199,7 @@ fn is_bare_fault(opening: &str, rest: &[&str]) -> bool {
     let is_tally = lower.rsplit(':').next().is_some_and(means_none) && !lower.ends_with(':');
     let discusses = mentions(&lower, "how to|how we|explained| means |troubleshooting:|was fixed|is fixed|recovered");
     // "Timed out" or "is required" counts only as the whole of a terse answer.
-    let is_vague = !is_definite(cause.finding.code) && (!rest.is_empty() || words(&lead).count() > 1);
+    let is_vague = !is_definite(cause.finding.code()) && (!rest.is_empty() || words(&lead).count() > 1);
     if is_vague || reports(&lead) || is_quoted_file || is_tally || discusses {
         return false;
     }

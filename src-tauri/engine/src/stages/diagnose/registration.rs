@@ -1,8 +1,9 @@
 //! Weighs what the probe saw against what the entry says: blank credentials, and values that Trilight lacks.
 
 use super::{Case, Outcome};
+use crate::model::cause::{EmptySecret, UnexpandedPath, UnsetVariable};
 use crate::model::redact::{is_example, is_secret_name};
-use crate::model::{Code, LaunchPlan, Layer, Layers, RawFinding, Severity, State};
+use crate::model::{Cause, Code, LaunchPlan, Layer, Layers, RawFinding, Severity, State};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Credential {
@@ -55,27 +56,35 @@ pub(super) fn blame_blank_credential(case: &Case<'_>, outcome: &mut Outcome, own
     let is_refusal = |code| {
         matches!(code, Code::UpstreamAuth | Code::CredentialRejected | Code::UpstreamQuota | Code::UpstreamRateLimit)
     };
-    let Some(refusal) = outcome.findings.iter().find(|finding| is_refusal(finding.code)) else { return };
+    let Some(refusal) = outcome.findings.iter().find(|finding| is_refusal(finding.code())) else { return };
     let credentials = credentials(case.plan);
     let has_filled = credentials.iter().any(|(credential, _)| *credential == Credential::Filled);
-    let (code, variant, name) = match credentials.first() {
-        Some((Credential::Unexpanded, name)) => (Code::UnsetVariable, "refused", name),
-        Some((Credential::Placeholder, name)) => (Code::EmptySecret, "placeholder", name),
+    let cause: Cause = match credentials.first() {
+        Some((Credential::Unexpanded, name)) => UnsetVariable::Refused { name: name.to_string() }.into(),
+        Some((Credential::Placeholder, name)) => EmptySecret::Placeholder { name: name.to_string() }.into(),
         // Beside a key that is filled in, an empty one is no reason for running out.
         Some((Credential::Empty, name))
-            if matches!(refusal.code, Code::UpstreamAuth | Code::CredentialRejected) || !has_filled =>
+            if matches!(refusal.code(), Code::UpstreamAuth | Code::CredentialRejected) || !has_filled =>
         {
             // A client may expand an unset variable to nothing.
-            let was_unset = |finding: &RawFinding| {
-                finding.code == Code::UnsetVariable && finding.params.get("key").is_some_and(|key| key.ends_with(name))
+            let was_unset = |finding: &RawFinding| match &finding.cause {
+                Cause::UnsetVariable(
+                    UnsetVariable::Plain { key, .. }
+                    | UnsetVariable::NotExpanded { key, .. }
+                    | UnsetVariable::HeldByClient { key, .. }
+                    | UnsetVariable::Modelled { key, .. },
+                ) => key.ends_with(name),
+                _ => false,
             };
-            (if own.iter().any(was_unset) { Code::UnsetVariable } else { Code::EmptySecret }, "refused", name)
+            match own.iter().any(was_unset) {
+                true => UnsetVariable::Refused { name: name.to_string() }.into(),
+                false => EmptySecret::Refused { name: name.to_string() }.into(),
+            }
         }
         _ => return,
     };
-    let blame = RawFinding { evidence: refusal.evidence.clone(), ..RawFinding::error(code) };
-    let blame = blame.variant(variant).param("name", name);
-    own.retain(|finding| finding.code != code || finding.severity == Severity::Note);
+    let blame = RawFinding { evidence: refusal.evidence.clone(), ..RawFinding::error(cause) };
+    own.retain(|finding| finding.code() != blame.code() || finding.severity == Severity::Note);
     outcome.findings.iter_mut().for_each(|finding| finding.severity = Severity::Note);
     outcome.findings.insert(0, blame);
     outcome.state = State::Fail;
@@ -88,22 +97,26 @@ pub(super) fn blame_entry(layers: &mut Layers<Outcome>, own: &mut Vec<RawFinding
         return;
     };
     let failure = &mut layers.get_mut(layer).findings;
-    let failed_with = |code| failure.iter().any(|finding| finding.code == code);
+    let failed_with = |code| failure.iter().any(|finding| finding.code() == code);
     let shows =
         |text: &String| failure.iter().filter_map(|finding| finding.evidence.as_ref()).any(|line| line.contains(text));
-    let explains = |flaw: &mut RawFinding| {
-        let in_command = flaw.params.get("key").is_none_or(|key| key == "command" || key == "cwd");
-        let names_path = failed_with(Code::ModuleMissing) || failed_with(Code::Exited);
-        flaw.severity > Severity::Note
-            && match flaw.code {
-                Code::CommandLineInCommand => failed_with(Code::CommandNotFound),
-                Code::MangledPath if names_path => true,
-                Code::MangledPath | Code::UnexpandedPath => {
-                    (in_command && failed_with(Code::CommandNotFound)) || flaw.params.get("text").is_some_and(shows)
-                }
-                Code::EmptySecret | Code::UnsetVariable => flaw.params.get("name").is_some_and(shows),
-                _ => false,
-            }
+    let explains_path = |key: &str, text: &String| {
+        let is_the_command = key == "command" || key == "cwd";
+        (is_the_command && failed_with(Code::CommandNotFound)) || shows(text)
+    };
+    let explains = |flaw: &mut RawFinding| match &flaw.cause {
+        _ if flaw.severity == Severity::Note => false,
+        Cause::CommandLineInCommand { .. } => failed_with(Code::CommandNotFound),
+        Cause::MangledPath { .. } if failed_with(Code::ModuleMissing) || failed_with(Code::Exited) => true,
+        Cause::MangledPath { key, text }
+        | Cause::UnexpandedPath(UnexpandedPath::Tilde { key, text } | UnexpandedPath::Variable { key, text }) => {
+            explains_path(key, text)
+        }
+        Cause::EmptySecret(EmptySecret::Plain { name } | EmptySecret::Example { name })
+        | Cause::UnsetVariable(UnsetVariable::Plain { name, .. } | UnsetVariable::NotExpanded { name, .. }) => {
+            shows(name)
+        }
+        _ => false,
     };
     let causes: Vec<_> =
         own.extract_if(.., explains).map(|flaw| RawFinding { severity: Severity::Error, ..flaw }).collect();
@@ -113,7 +126,7 @@ pub(super) fn blame_entry(layers: &mut Layers<Outcome>, own: &mut Vec<RawFinding
 /// With a value that only the client holds, a failure that could come from it proves nothing.
 pub(super) fn allow_for_unknowns(case: &Case<'_>, outcome: &mut Outcome) {
     let unknowns = &case.plan.unknowns;
-    let key_refused = outcome.findings.iter().any(|finding| finding.code == Code::UpstreamAuth);
+    let key_refused = outcome.findings.iter().any(|finding| finding.code() == Code::UpstreamAuth);
     if unknowns.is_empty() || !(outcome.state == State::Fail || key_refused) {
         return;
     }
@@ -122,16 +135,15 @@ pub(super) fn allow_for_unknowns(case: &Case<'_>, outcome: &mut Outcome) {
     let is_literal = |text: &String| !text.contains(['$', '{']) && !unknowns.contains(text);
     let path = written.env.iter().filter(|(name, _)| name.eq_ignore_ascii_case("PATH")).filter_map(|(_, v)| v.as_ref());
     let program_is_known = written.command.iter().chain(&written.cwd).chain(path).all(is_literal);
-    let stands_anyway = |finding: &RawFinding| match finding.code {
+    let stands_anyway = |finding: &RawFinding| match finding.code() {
         Code::CommandNotFound | Code::NotExecutable | Code::WindowsShim | Code::InnerProgramMissing => program_is_known,
         Code::RuntimeTooOld | Code::NativeModuleMismatch | Code::InvalidTool => program_is_known,
         Code::ModuleMissing | Code::PackageNotFound => program_is_known && written.args.iter().all(is_literal),
         _ => false,
     };
     if !outcome.findings.iter().any(stands_anyway) {
-        outcome.findings.retain(|finding| !matches!(finding.code, Code::UnsetVariable | Code::EmptySecret));
-        let doubt =
-            RawFinding::warning(Code::UnsetVariable).variant("unknown-here").param("names", unknowns.join(", "));
+        outcome.findings.retain(|finding| !matches!(finding.code(), Code::UnsetVariable | Code::EmptySecret));
+        let doubt = RawFinding::warning(UnsetVariable::UnknownHere { names: unknowns.join(", ") });
         outcome.findings.insert(0, doubt);
         outcome.soften(State::Unproven);
     }

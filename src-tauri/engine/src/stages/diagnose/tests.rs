@@ -108,7 +108,8 @@ impl Probe {
             assert_eq!(has_error, *diagnosis.states.get(layer) == State::Fail, "{diagnosis:?}");
         }
         for finding in &diagnosis.findings {
-            for wording in [Language::English, Language::Japanese].map(|language| language.wording(finding)) {
+            for wording in [Language::English, Language::Japanese].map(|language| language.wording(&finding.spelled()))
+            {
                 assert!(wording.remedy.is_some() && !format!("{wording:?}").contains("{$"), "{wording:?}");
             }
         }
@@ -118,8 +119,9 @@ impl Probe {
     /// The three states, then the leading finding with its variant.
     fn verdict(&self) -> String {
         let Diagnosis { states, findings, .. } = self.diagnosis();
-        let variant = |finding: &RawFinding| finding.variant.iter().map(|name| format!("--{name}")).collect::<String>();
-        let leading = findings.first().map(|finding| format!(" {}{}", finding.code, variant(finding)));
+        let variant =
+            |finding: &RawFinding| finding.spelled().variant.iter().map(|name| format!("--{name}")).collect::<String>();
+        let leading = findings.first().map(|finding| format!(" {}{}", finding.code(), variant(finding)));
         format!("{} {} {}{}", states.launch, states.tools, states.call, leading.unwrap_or_default())
     }
 }
@@ -160,9 +162,9 @@ fn replay(file: &str) {
             };
             let Diagnosis { states, findings, .. } = probe.diagnosis();
             let mut got = vec![if via == Via::Exit { states.launch } else { states.call }.to_string()];
-            got.extend(findings.first().map(|finding| finding.code.to_string()));
-            let program = findings.first().and_then(|finding| finding.params.get("program"));
-            got.extend(program.filter(|_| want.split(' ').count() > 2).cloned());
+            got.extend(findings.first().map(|finding| finding.code().to_string()));
+            let program = findings.first().and_then(|finding| finding.cause.program());
+            got.extend(program.filter(|_| want.split(' ').count() > 2).map(str::to_owned));
             count += 1;
             if got.join(" ") != want {
                 faults.push(format!("wanted {want}, got {}: {text:?}", got.join(" ")));
@@ -343,7 +345,7 @@ fn a_runtime_that_the_client_brings_along_is_not_missing() {
 fn trilights_own_want_of_processes_fails_no_server() {
     let why = Unstartable::OwnFault("Resource temporarily unavailable".into());
     let diagnosis = Probe::breaking(Breakdown::Unstartable(why), "").diagnosis();
-    assert_eq!((diagnosis.states.launch, diagnosis.findings[0].code), (State::Unproven, Code::NotProbed));
+    assert_eq!((diagnosis.states.launch, diagnosis.findings[0].code()), (State::Unproven, Code::NotProbed));
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::catalogue::Phase;
 use super::{Case, Outcome, breakdown, output, seconds};
-use crate::model::{Breakdown, Code, Layer, LimitSource, RawFinding, State};
+use crate::model::cause::{ColdStartSlow, ConnectTimeout, SlowHandshake, ToolsError};
+use crate::model::{Breakdown, Layer, LimitSource, RawFinding, State};
 
 /// A server silent for this long is broken, whatever its client's limit may be.
 const HOPELESS: Duration = Duration::from_secs(80);
@@ -19,13 +20,14 @@ fn is_assumed(case: &Case<'_>) -> bool {
 
 pub(super) fn handshake(case: &Case<'_>, took: Duration) -> Outcome {
     let Some(limit) = limit(case).filter(|limit| took > *limit / 2) else { return Outcome::bare(State::Pass) };
-    let timed = |code| RawFinding::warning(code).param("took", seconds(took)).param("limit", seconds(limit));
+    let is_late = took > limit;
+    let (took, limit) = (seconds(took), seconds(limit));
     if is_assumed(case) {
-        Outcome::of(State::Warn, timed(Code::SlowHandshake).variant("assumed"))
-    } else if took > limit {
-        Outcome::of(State::Fail, timed(Code::ConnectTimeout).variant("late"))
+        Outcome::of(State::Warn, RawFinding::warning(SlowHandshake::Assumed { took, limit }))
+    } else if is_late {
+        Outcome::of(State::Fail, RawFinding::error(ConnectTimeout::Late { took, limit }))
     } else {
-        Outcome::of(State::Warn, timed(Code::SlowHandshake))
+        Outcome::of(State::Warn, RawFinding::warning(SlowHandshake::Plain { took, limit }))
     }
 }
 
@@ -33,31 +35,35 @@ pub(super) fn handshake(case: &Case<'_>, took: Duration) -> Outcome {
 pub(super) fn no_answer(case: &Case<'_>, layer: Layer, waited: Duration) -> Outcome {
     let client_gave_up = limit(case).map(|limit| waited >= limit);
     let fails = if is_assumed(case) { None } else { client_gave_up }.unwrap_or(waited >= HOPELESS);
-    let finding = match layer {
-        Layer::Launch if fails => RawFinding::error(Code::ConnectTimeout),
-        Layer::Launch => RawFinding::warning(Code::ConnectTimeout).variant("gave-up"),
-        _ => RawFinding::error(Code::ToolsError).variant("no-answer"),
-    };
-    let state = if fails || layer != Layer::Launch { State::Fail } else { State::Unproven };
-    Outcome::of(state, finding.param("waited", seconds(waited)))
+    let waited = seconds(waited);
+    match layer {
+        Layer::Launch if fails => Outcome::of(State::Fail, RawFinding::error(ConnectTimeout::Plain { waited })),
+        Layer::Launch => Outcome::of(State::Unproven, RawFinding::warning(ConnectTimeout::GaveUp { waited })),
+        _ => Outcome::of(State::Fail, RawFinding::error(ToolsError::NoAnswer { waited })),
+    }
 }
 
 /// What a start with an empty cache adds to a warm one that works.
 pub(super) fn cold_start(case: &Case<'_>) -> Option<RawFinding> {
     let cold = case.cold?;
-    let finding = RawFinding::warning(Code::ColdStartSlow);
+
     match &cold.handshake {
         Ok(handshake) => limit(case).filter(|limit| handshake.took > *limit).map(|limit| {
-            let finding = if is_assumed(case) { finding.variant("assumed") } else { finding };
-            finding.param("took", seconds(handshake.took)).param("limit", seconds(limit))
+            let (took, limit) = (seconds(handshake.took), seconds(limit));
+            RawFinding::warning(match is_assumed(case) {
+                true => ColdStartSlow::Assumed { took, limit },
+                false => ColdStartSlow::Plain { took, limit },
+            })
         }),
-        Err(Breakdown::Timeout(waited)) => Some(finding.variant("no-answer").param("waited", seconds(*waited))),
+        Err(Breakdown::Timeout(waited)) => {
+            Some(RawFinding::warning(ColdStartSlow::NoAnswer { waited: seconds(*waited) }))
+        }
         Err(_) => {
             let printed = output::clean(&cold.stderr);
             let known = breakdown::cause_in(&printed, Phase::Exit).and_then(|cause| cause.finding.evidence);
             Some(RawFinding {
                 evidence: known.or_else(|| output::decisive_line(&printed)),
-                ..finding.variant("failed")
+                ..RawFinding::warning(ColdStartSlow::Failed)
             })
         }
     }

@@ -3,9 +3,12 @@
 mod http;
 
 use super::Case;
+use crate::model::cause::{
+    CallError, Count, LimitExceeded, NotMcp, ProtocolMismatch, SignInRequired, StdoutNoise, ToolsError,
+};
 use crate::model::text::clip;
 use crate::model::{
-    Bound, Breakdown, Code, HttpFault, Layer, ObstacleKind, RawFinding, Severity, SignInObstacle, State,
+    Bound, Breakdown, Cause, HttpFault, Layer, ObstacleKind, RawFinding, Severity, SignInObstacle, State,
 };
 use crate::stages::probe::limits;
 
@@ -18,40 +21,44 @@ pub fn explain(case: &Case<'_>, layer: Layer, breakdown: &Breakdown) -> Option<(
         Breakdown::Http(HttpFault::SignIn(Some(SignInObstacle { kind: ObstacleKind::NoRegistration, .. })))
             if ["oauth", "auth"].iter().any(|key| case.registration.entry[key].is_object()) =>
         {
-            RawFinding::note(Code::SignInRequired)
+            RawFinding::note(SignInRequired::Plain)
         }
         Breakdown::Http(fault) => http::explain(layer, fault),
         Breakdown::Revisions(revisions) => {
-            let finding = match plan.opening.verified {
-                true => RawFinding::error(Code::ProtocolMismatch).variant("revisions"),
-                false => RawFinding::warning(Code::ProtocolMismatch).variant("assumed"),
-            };
-            finding.param("revisions", clip(&revisions.join(", "), 200)).param("asked", plan.opening.revision)
+            let (revisions, asked) = (clip(&revisions.join(", "), 200), plan.opening.revision.to_owned());
+            match plan.opening.verified {
+                true => RawFinding::error(ProtocolMismatch::Revisions { revisions, asked }),
+                false => RawFinding::warning(ProtocolMismatch::Assumed { revisions, asked }),
+            }
         }
-        Breakdown::ContentLengthFraming => RawFinding::error(Code::ProtocolMismatch).variant("framing"),
-        Breakdown::GluedReply(banner) => RawFinding::error(Code::StdoutNoise).variant("glued").evidence(banner),
-        Breakdown::NeedsInput => RawFinding::note(Code::CallError).variant("needs-input"),
+        Breakdown::ContentLengthFraming => RawFinding::error(ProtocolMismatch::Framing),
+        Breakdown::GluedReply(banner) => RawFinding::error(StdoutNoise::Glued).evidence(banner),
+        Breakdown::NeedsInput => RawFinding::note(CallError::NeedsInput),
         Breakdown::LimitExceeded(bound) => limit_exceeded(case, *bound),
         Breakdown::Malformed(detail) => {
-            let code = match layer {
-                Layer::Launch => Code::NotMcp,
-                Layer::Tools => Code::ToolsError,
-                Layer::Call => Code::ProtocolMismatch,
+            let cause: Cause = match layer {
+                Layer::Launch => NotMcp::Malformed.into(),
+                Layer::Tools => ToolsError::Malformed.into(),
+                Layer::Call => ProtocolMismatch::Malformed.into(),
             };
-            RawFinding::error(code).variant("malformed").evidence(detail)
+            RawFinding::error(cause).evidence(detail)
         }
     };
     // A breakdown leaves the layer without proof, so what is not an error is no evidence either way.
     let state = if finding.severity == Severity::Error { State::Fail } else { State::Unproven };
-    Some((state, vec![finding.layer(layer).param("client", plan.client.title())]))
+    Some((state, vec![finding.layer(layer).client(plan.client)]))
 }
 
 fn limit_exceeded(case: &Case<'_>, bound: Bound) -> RawFinding {
-    let finding = RawFinding::error(Code::LimitExceeded);
     match bound {
-        Bound::MessageSize => finding.variant("message").param("mib", limits::MESSAGE_BYTES >> 20),
-        Bound::Tools => finding.variant("tools").param("count", limits::TOOLS).param("mib", limits::LIST_BYTES >> 20),
-        Bound::Pages => finding.variant("pages"),
-        Bound::Noise => RawFinding { evidence: case.evidence.noise.first().cloned(), ..finding.variant("flood") },
+        Bound::MessageSize => RawFinding::error(LimitExceeded::Message { mib: Count(limits::MESSAGE_BYTES >> 20) }),
+        Bound::Tools => RawFinding::error(LimitExceeded::Tools {
+            count: Count(limits::TOOLS),
+            mib: Count(limits::LIST_BYTES >> 20),
+        }),
+        Bound::Pages => RawFinding::error(LimitExceeded::Pages),
+        Bound::Noise => {
+            RawFinding { evidence: case.evidence.noise.first().cloned(), ..RawFinding::error(LimitExceeded::Flood) }
+        }
     }
 }

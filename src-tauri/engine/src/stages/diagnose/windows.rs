@@ -1,8 +1,9 @@
 //! Faults that only Windows has. Each looks like a missing program or a crash, and the usual advice would be wrong.
 
 use super::{Case, Outcome, output};
+use crate::model::cause::{CommandNotFound, EnvMissing, InnerProgramMissing, WindowsShim};
 use crate::model::names::program_stem;
-use crate::model::{Breakdown, Code, Exit, Facts, Os, ProcessPlan, RawFinding, State, Unstartable};
+use crate::model::{Breakdown, Cause, Code, Exit, Facts, Os, ProcessPlan, RawFinding, State, Unstartable};
 
 /// The exit code of the Store's placeholder. In some languages it prints nothing but `Python`.
 const PLACEHOLDER_EXIT: i32 = 9009;
@@ -24,7 +25,7 @@ const SYSTEM_VARIABLES: [(&str, &str); 3] = [
 /// Puts the Windows cause of a layer's failure first, if there is one.
 pub(super) fn refine(case: &Case<'_>, facts: &Facts, outcome: &mut Outcome) {
     let Some(process) = case.plan.process().filter(|process| process.env.os() == Os::Windows) else { return };
-    let is_failure = |first: &&RawFinding| outcome.state == State::Fail || first.code == Code::CallError;
+    let is_failure = |first: &&RawFinding| outcome.state == State::Fail || first.code() == Code::CallError;
     let Some(first) = outcome.findings.first().filter(is_failure) else { return };
     let printed =
         output::clean(&format!("{}\n{}", first.evidence.as_deref().unwrap_or_default(), super::printed(case)));
@@ -39,31 +40,30 @@ pub(super) fn refine(case: &Case<'_>, facts: &Facts, outcome: &mut Outcome) {
 
 /// Two kinds of shim are not cured by wrapping the program that was named.
 pub(super) fn choose_remedy(finding: &mut RawFinding) {
-    if finding.code != Code::WindowsShim {
-        return;
-    }
-    let param = |name| finding.params.get(name).map_or("", String::as_str);
-    if param("found").to_lowercase().ends_with(".ps1") {
-        finding.variant = Some("powershell".into());
-    } else if finding.variant.as_deref() != Some("command") && RUNNERS.contains(&&*program_stem(param("program"))) {
-        finding.variant = Some("runner".into());
+    let (Cause::WindowsShim(shim), Some(program)) = (&finding.cause, finding.cause.program()) else { return };
+    let program = program.to_owned();
+    if let Some(script) = finding.cause.found().filter(|found| found.to_lowercase().ends_with(".ps1")) {
+        finding.cause = WindowsShim::Powershell { program, found: script.to_owned() }.into();
+    } else if !matches!(shim, WindowsShim::Command { .. }) && RUNNERS.contains(&&*program_stem(&program)) {
+        finding.cause = WindowsShim::Runner { program }.into();
     }
 }
 
 /// Reached by cmd.exe or by the server. As the command itself, it is never started.
 fn store_placeholder(case: &Case<'_>, facts: &Facts, first: &RawFinding, printed: &str) -> Option<RawFinding> {
-    let lookup = first.params.get("program").and_then(|program| facts.programs.get(program)).map(|found| &found.lookup);
+    let lookup = first.cause.program().and_then(|program| facts.programs.get(program)).map(|found| &found.lookup);
     let exit = matches!(case.evidence.handshake, Err(Breakdown::Exited(Exit { code: Some(PLACEHOLDER_EXIT), .. })));
     let is_placeholder = matches!(lookup, Some(Err(Unstartable::StorePlaceholder(_))))
         || (exit && printed.lines().any(|line| line.trim() == "Python"))
         || printed.contains("run without arguments to install from the Microsoft Store");
-    let code = if case.evidence.handshake.is_err() { Code::CommandNotFound } else { Code::InnerProgramMissing };
-    let mut finding =
-        RawFinding { evidence: first.evidence.clone(), ..RawFinding::error(code).variant("store-python") };
-    if let Some(found) = first.params.get("found") {
-        finding = finding.variant("store-python-first").param("found", found);
-    }
-    is_placeholder.then(|| finding.param("program", "python"))
+    let program = "python".to_owned();
+    let cause: Cause = match (case.evidence.handshake.is_ok(), first.cause.found().map(str::to_owned)) {
+        (false, None) => CommandNotFound::StorePython { program }.into(),
+        (false, Some(found)) => CommandNotFound::StorePythonFirst { program, found }.into(),
+        (true, None) => InnerProgramMissing::StorePython { program }.into(),
+        (true, Some(found)) => InnerProgramMissing::StorePythonFirst { program, found }.into(),
+    };
+    is_placeholder.then(|| RawFinding { evidence: first.evidence.clone(), ..RawFinding::error(cause) })
 }
 
 /// The error quotes the part before a space of some path that the launch holds.
@@ -73,8 +73,8 @@ fn split_path(process: &ProcessPlan, first: &RawFinding) -> Option<RawFinding> {
     let folders = process.env.search_path().into_iter().map(|folder| folder.display().to_string());
     [process.command.clone()].into_iter().chain(process.args.clone()).chain(folders).find_map(|path| {
         let (head, _) = path.split_once(' ').filter(|(head, _)| head.get(1..3) == Some(":\\"))?;
-        let finding = RawFinding::error(Code::CommandNotFound).variant("split").evidence(evidence);
-        said.contains(&format!("'{}'", head.to_lowercase())).then(|| finding.param("head", head))
+        let finding = RawFinding::error(CommandNotFound::Split { head: head.into() }).evidence(evidence);
+        said.contains(&format!("'{}'", head.to_lowercase())).then_some(finding)
     })
 }
 
@@ -82,8 +82,8 @@ fn stripped_variable(process: &ProcessPlan, printed: &str) -> Option<RawFinding>
     let is_missing = |name: &str| process.env.get(name).is_none_or(str::is_empty);
     SYSTEM_VARIABLES.iter().filter(|(name, _)| is_missing(name)).find_map(|(name, signs)| {
         let line = printed.lines().find(|line| output::mentions(&line.to_lowercase(), signs))?;
-        let finding = RawFinding::error(Code::EnvMissing).variant("windows");
-        Some(finding.param("variable", name).evidence(output::excerpt(line, 0)))
+        let finding = RawFinding::error(EnvMissing::Windows { variable: name.to_string() });
+        Some(finding.evidence(output::excerpt(line, 0)))
     })
 }
 
@@ -107,7 +107,8 @@ mod tests {
     fn a_path_splits_at_any_space_and_in_any_language() {
         let process = launch(&["/c", r"C:\Users\山田 太郎\a.js"], &[("Path", r"C:\Program Files\nodejs")]);
         let head = |line: &str| {
-            split_path(&process, &RawFinding::error(Code::Exited).evidence(line)).map(|f| f.params["head"].clone())
+            split_path(&process, &RawFinding::error(Cause::NoTools).evidence(line))
+                .map(|f| f.spelled().params["head"].clone())
         };
         assert_eq!(head(r"Error: Cannot find module 'C:\Users\山田'").unwrap(), r"C:\Users\山田");
         assert_eq!(head(r#"Der Befehl "C:\Program" ist entweder falsch geschrieben"#).unwrap(), r"C:\Program");
@@ -125,7 +126,7 @@ mod tests {
             ("APPDATA", r"npm ERR! path C:\Apps\Client\${APPDATA}"),
             ("LOCALAPPDATA", "KeyError: 'LOCALAPPDATA'"),
         ] {
-            assert_eq!(stripped_variable(&launch(&[], &[]), line).unwrap().params["variable"], name);
+            assert_eq!(stripped_variable(&launch(&[], &[]), line).unwrap().spelled().params["variable"], name);
             assert_eq!(stripped_variable(&launch(&[], &[(&name.to_lowercase(), "C:")]), line), None);
         }
         assert_eq!(stripped_variable(&launch(&[], &[]), r"cannot read C:\Users\a\AppData\x"), None);
@@ -134,9 +135,9 @@ mod tests {
     #[test]
     fn a_shim_gets_the_remedy_that_fits_it() {
         let remedy = |program: &str, found: &str| {
-            let mut finding = RawFinding::error(Code::WindowsShim).param("program", program).param("found", found);
+            let mut finding = RawFinding::error(WindowsShim::Plain { program: program.into(), found: found.into() });
             choose_remedy(&mut finding);
-            Language::English.wording(&finding).remedy.unwrap()
+            Language::English.wording(&finding.spelled()).remedy.unwrap()
         };
         let usual = remedy("gemini", "gemini.cmd");
         assert!(["maintained", "trilight wrap -- gemini", "shell", "npx"].iter().all(|part| usual.contains(part)));

@@ -7,8 +7,9 @@ use tempfile::tempdir;
 use super::database::FILE_NAME;
 use super::retention::{MOST_PROBES, PROBES_KEPT};
 use super::*;
+use crate::model::cause::SlowHandshake;
 use crate::model::redact::Redactor;
-use crate::model::{Code, Definition, Depth, RawFinding, State, Verdict};
+use crate::model::{Definition, Depth, RawFinding, State, Verdict};
 
 fn noon() -> DateTime<Utc> {
     "2026-03-02T12:00:00Z".parse().unwrap()
@@ -28,8 +29,10 @@ fn a_verdict_comes_back_whole_after_a_restart() {
     let mut verdict = Verdict::sample(noon(), [State::Warn, State::Pass, State::Pass]);
     verdict.layers.call.depth = Some(Depth::Inner);
     verdict.called = Some(Redactor::default().text("help"));
-    verdict.findings =
-        vec![Redactor::default().finding(&RawFinding::warning(Code::SlowHandshake).param("took", "20 s"))];
+    verdict.findings = vec![
+        Redactor::default()
+            .finding(&RawFinding::warning(SlowHandshake::Plain { took: "20".into(), limit: "30".into() })),
+    ];
     add(&Store::open(folder.path()).unwrap(), &verdict);
     assert_eq!(all(&Store::open(folder.path()).unwrap()), [verdict]);
 }

@@ -8,9 +8,10 @@ mod spawns;
 
 use std::path::PathBuf;
 
+use crate::model::cause::{EnvMissing, InnerProgramMissing, WindowsShim};
 use crate::model::machine::Machine;
 use crate::model::names::file_name;
-use crate::model::{Case, Code, Facts, ProcessPlan, RawFinding, SpawnStyle, State, Whereabouts};
+use crate::model::{Case, Cause, Code, Facts, ProcessPlan, SpawnStyle, State, Whereabouts};
 use crate::stages::clients::logs;
 use crate::stages::launch::lookup::find_program;
 use crate::stages::{launch, process};
@@ -20,14 +21,14 @@ const MOST_SUSPECTS: usize = 3;
 
 /// Looks only for what this case calls for, so a healthy server costs next to nothing. Blocks.
 /// `state` and `cause` are what the evidence alone suggests.
-pub(crate) fn gather(machine: &Machine, case: &Case<'_>, state: State, cause: Option<RawFinding>) -> Facts {
+pub(crate) fn gather(machine: &Machine, case: &Case<'_>, state: State, cause: Option<Cause>) -> Facts {
     let mut facts = Facts::default();
     if !case.registration.ad_hoc {
         facts.last_connection = logs::last_connection(machine, case.registration);
     }
     let hosts = &case.traits.host_processes;
     let is_unreachable = |code| matches!(code, Code::ConnectionRefused | Code::BackendUnreachable);
-    if !hosts.is_empty() && cause.as_ref().is_some_and(|cause| is_unreachable(cause.code)) {
+    if !hosts.is_empty() && cause.as_ref().is_some_and(|cause| is_unreachable(cause.code())) {
         facts.host_is_closed = !process::application_is_running(hosts);
     }
     let Some(process) = case.plan.process() else { return facts };
@@ -38,7 +39,10 @@ pub(crate) fn gather(machine: &Machine, case: &Case<'_>, state: State, cause: Op
         facts.missing_needs =
             facts.missing(machine, process, case.traits.needs.iter().map(|name| (name.clone(), SpawnStyle::Resolving)));
         let is_unnamed = cause.is_some_and(|cause| {
-            matches!(cause.code, Code::InnerProgramMissing | Code::WindowsShim) && !cause.params.contains_key("program")
+            matches!(
+                cause,
+                Cause::InnerProgramMissing(InnerProgramMissing::Unnamed) | Cause::WindowsShim(WindowsShim::Unnamed)
+            )
         });
         // A recipe knows better than a search of the source what its server needs.
         if is_unnamed || (matches!(state, State::Unproven | State::Skipped) && case.traits.recipe.is_none()) {
@@ -53,13 +57,13 @@ pub(crate) fn gather(machine: &Machine, case: &Case<'_>, state: State, cause: Op
 }
 
 impl Facts {
-    fn follow_up(&mut self, machine: &Machine, process: &ProcessPlan, cause: &RawFinding) {
-        match (cause.code, cause.params.get("program"), cause.params.get("variable")) {
-            (Code::InnerProgramMissing | Code::CommandNotFound, Some(program), _) => {
-                self.programs.insert(program.clone(), whereabouts(machine, process, program, SpawnStyle::Direct));
+    fn follow_up(&mut self, machine: &Machine, process: &ProcessPlan, cause: &Cause) {
+        match (cause, cause.program()) {
+            (Cause::InnerProgramMissing(_) | Cause::CommandNotFound(_), Some(program)) => {
+                self.programs.insert(program.to_owned(), whereabouts(machine, process, program, SpawnStyle::Direct));
             }
-            (Code::PortInUse | Code::ResourceLocked, ..) => self.copy_is_running = process::copy_is_running(process),
-            (Code::EnvMissing, _, Some(name)) => {
+            (Cause::PortInUse | Cause::ResourceLocked, _) => self.copy_is_running = process::copy_is_running(process),
+            (Cause::EnvMissing(EnvMissing::Plain { variable: name }), _) => {
                 self.variable_is_withheld =
                     process.env.get(name).is_none() && machine.env.get(name).is_some_and(|v| !v.is_empty());
             }

@@ -11,7 +11,8 @@ use tokio::time::timeout;
 use url::Url;
 
 use super::sources::small_text;
-use crate::model::{Code, LaunchPlan, ProcessPlan, RawFinding};
+use crate::model::cause::StalePackage;
+use crate::model::{LaunchPlan, ProcessPlan, RawFinding};
 use crate::stages::command::package::{Ecosystem, PackageLaunch, Runner, unwrapped};
 use crate::stages::probe;
 use crate::stages::process::Tool;
@@ -40,11 +41,13 @@ pub async fn staleness(plan: &LaunchPlan) -> Option<RawFinding> {
 }
 
 fn finding(package: &str, record: Record, now: DateTime<Utc>) -> Option<RawFinding> {
-    let finding = RawFinding::warning(Code::StalePackage).param("package", package);
+    let package = package.to_owned();
     match record {
-        Record { deprecation: Some(words), .. } => Some(finding.variant("deprecated").evidence(words)),
+        Record { deprecation: Some(words), .. } => {
+            Some(RawFinding::warning(StalePackage::Deprecated { package }).evidence(words))
+        }
         Record { last_published: Some(at), .. } if (now - at).num_days() > STALE_DAYS => {
-            Some(finding.param("date", at.date_naive()))
+            Some(RawFinding::warning(StalePackage::Plain { package, date: at.date_naive().to_string() }))
         }
         _ => None,
     }
@@ -163,7 +166,7 @@ mod tests {
     use super::*;
 
     fn flagged(record: Record) -> Option<(Option<String>, Option<String>)> {
-        let mut found = finding("demo", record, "2026-06-01T00:00:00Z".parse().unwrap())?;
+        let mut found = finding("demo", record, "2026-06-01T00:00:00Z".parse().unwrap())?.spelled();
         Some((found.variant, found.params.remove("date").or(found.evidence)))
     }
 

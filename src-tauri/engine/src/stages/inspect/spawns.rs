@@ -3,23 +3,39 @@
 use std::collections::BTreeMap;
 
 use super::sources::Dialect;
-use crate::model::names::is_among;
+
 use crate::model::{Environment, SpawnStyle};
 
 const JAVASCRIPT_MODULES: [&str; 5] = ["child_process", "execa", "cross-spawn", "Bun.spawn", "Deno.Command"];
-const JAVASCRIPT_DIRECT: &str =
-    "spawn spawnSync execFile execFileSync execFileAsync execFilePromise spawnAsync Command";
+const JAVASCRIPT_DIRECT: &[&str] =
+    &["spawn", "spawnSync", "execFile", "execFileSync", "execFileAsync", "execFilePromise", "spawnAsync", "Command"];
 /// Those that search as a shell does, and the names that servers give their own helpers.
-const JAVASCRIPT_RESOLVING: &str =
-    "exec execSync execAsync execPromise execa execaSync execaCommand executeCommand runCommand";
-const PYTHON_DIRECT: &str = "run call check_call check_output Popen create_subprocess_exec run_process open_process";
-const PYTHON_RESOLVING: &str = "system popen getoutput getstatusoutput create_subprocess_shell";
+const JAVASCRIPT_RESOLVING: &[&str] = &[
+    "exec",
+    "execSync",
+    "execAsync",
+    "execPromise",
+    "execa",
+    "execaSync",
+    "execaCommand",
+    "executeCommand",
+    "runCommand",
+];
+const PYTHON_DIRECT: &[&str] =
+    &["run", "call", "check_call", "check_output", "Popen", "create_subprocess_exec", "run_process", "open_process"];
+const PYTHON_RESOLVING: &[&str] = &["system", "popen", "getoutput", "getstatusoutput", "create_subprocess_shell"];
 /// Parts of one operating system or of a shell, and helpers that servers try in turn. Their absence is no news.
-const UNREMARKABLE: &str = "open xdg-open start explorer osascript cmd powershell pwsh wsl wslpath wslview taskkill \
-    tasklist wmic reg where which command type cd echo exit export set source test dir chcp ver kill pkill pgrep ps lsof \
-    netstat ss sw_vers sysctl defaults security launchctl systemctl mdfind plutil xcrun xcode-select pbcopy pbpaste clip \
-    xclip xsel wl-copy wl-paste notify-send screencapture say afplay sudo sh bash zsh uname ldd getconf icacls attrib \
-    chmod ioreg scutil ipconfig ifconfig ip nvidia-smi brew apt apt-get winget choco pip pip3 python python3 py node npm npx script";
+#[rustfmt::skip]
+const UNREMARKABLE: &[&str] = &[
+    "open", "xdg-open", "start", "explorer", "osascript", "cmd", "powershell", "pwsh", "wsl", "wslpath", "wslview",
+    "taskkill", "tasklist", "wmic", "reg", "where", "which", "command", "type", "cd", "echo", "exit", "export", "set",
+    "source", "test", "dir", "chcp", "ver", "kill", "pkill", "pgrep", "ps", "lsof", "netstat", "ss", "sw_vers",
+    "sysctl", "defaults", "security", "launchctl", "systemctl", "mdfind", "plutil", "xcrun", "xcode-select", "pbcopy",
+    "pbpaste", "clip", "xclip", "xsel", "wl-copy", "wl-paste", "notify-send", "screencapture", "say", "afplay", "sudo",
+    "sh", "bash", "zsh", "uname", "ldd", "getconf", "icacls", "attrib", "chmod", "ioreg", "scutil", "ipconfig",
+    "ifconfig", "ip", "nvidia-smi", "brew", "apt", "apt-get", "winget", "choco", "pip", "pip3", "python", "python3",
+    "py", "node", "npm", "npx", "script",
+];
 
 /// Each program with the way in which it is looked up.
 pub(super) fn programs(files: &[(Dialect, String)], env: &Environment) -> BTreeMap<String, SpawnStyle> {
@@ -62,21 +78,21 @@ fn spawn_style(dialect: Dialect, text: &str, at: usize) -> Option<SpawnStyle> {
     };
     let style = match function {
         "" => return None,
-        _ if is_among(function, direct) => SpawnStyle::Direct,
-        _ if is_among(function, resolving) => SpawnStyle::Resolving,
+        _ if direct.contains(&function) => SpawnStyle::Direct,
+        _ if resolving.contains(&function) => SpawnStyle::Resolving,
         _ => return None,
     };
     let receiver = before.strip_suffix('.').map(|before| last_identifier(before).1);
     let starts_programs = match (dialect, receiver) {
         (Dialect::JavaScript, Some(receiver)) => {
-            is_among(receiver, "cp proc Bun Deno")
+            ["cp", "proc", "Bun", "Deno"].contains(&receiver)
                 || receiver.to_lowercase().contains("child")
                 || before.trim_end_matches(['.', ')', '"', '\'']).ends_with("child_process")
         }
         (Dialect::JavaScript, None) => function != "Command",
         (Dialect::Python, Some(receiver)) => {
-            is_among(receiver, "subprocess sp os")
-                || (is_among(receiver, "asyncio anyio") && function.contains("process"))
+            ["subprocess", "sp", "os"].contains(&receiver)
+                || (["asyncio", "anyio"].contains(&receiver) && function.contains("process"))
         }
         (Dialect::Python, None) => {
             text.lines().any(|line| line.starts_with("from subprocess import") && line.contains(function))
@@ -152,7 +168,7 @@ fn program_in(line: &str) -> Option<String> {
     let name = line.split_whitespace().next()?;
     let is_plain = name.starts_with(|c: char| c.is_ascii_lowercase())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-+".contains(c));
-    (is_plain && !is_among(name, UNREMARKABLE)).then(|| name.to_owned())
+    (is_plain && !UNREMARKABLE.contains(&name)).then(|| name.to_owned())
 }
 
 #[cfg(test)]

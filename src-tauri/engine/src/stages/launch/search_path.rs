@@ -1,8 +1,9 @@
 //! Commands that their client will probably not find, for a reason that shows before any launch.
 
 use super::lookup::{find_program, interpreter_on_path};
+use crate::model::cause::CommandNotFound;
 use crate::model::machine::Machine;
-use crate::model::{Code, Environment, Layer, Origin, ProcessPlan, RawFinding, SpawnStyle, Unstartable};
+use crate::model::{Cause, Environment, Layer, Origin, ProcessPlan, RawFinding, SpawnStyle, Unstartable};
 use crate::stages::ambient;
 
 /// A whole command line in `command` is taken apart for a client that does so, and is a finding for any other.
@@ -23,7 +24,7 @@ pub(super) fn split_command_line(process: &mut ProcessPlan, client_splits: bool)
         return None;
     }
     if !client_splits {
-        return Some(RawFinding::error(Code::CommandLineInCommand).param("key", "command").param("program", program));
+        return Some(RawFinding::error(Cause::CommandLineInCommand { program }));
     }
     process.command = program;
     process.args.splice(..0, words);
@@ -48,6 +49,6 @@ pub(super) fn borrow_terminals_path(machine: &Machine, process: &mut ProcessPlan
     let found = find(&needed, &terminal).ok()?;
     let both = [process.env.get("PATH"), terminal.get("PATH")].map(Option::unwrap_or_default);
     process.env.set("PATH", both.join(&machine.os.path_separator().to_string()), Origin::Probe);
-    let finding = RawFinding::warning(Code::CommandNotFound).variant("off-path").layer(Layer::Launch);
-    Some(finding.param("command", needed).param("found", found.display()))
+    let cause = CommandNotFound::OffPath { command: needed, found: found.display().to_string() };
+    Some(RawFinding::warning(cause).layer(Layer::Launch))
 }

@@ -1,8 +1,9 @@
 //! Expands an entry's values as its client would, and reports those that will not be what their author meant.
 
+use crate::model::cause::{EmptySecret, StaleSetting, UnexpandedPath, UnsetVariable};
 use crate::model::machine::Machine;
 use crate::model::redact::{is_example, is_secret_name};
-use crate::model::{Basis, Code, RawFinding, Registration, SpawnStyle, Standing};
+use crate::model::{Basis, Cause, RawFinding, Registration, SpawnStyle, Standing};
 use crate::stages::clients::expansion::{Expander, Field, Form, Gap, Reference, starts_with_tilde};
 use crate::stages::clients::rules::Start;
 use crate::stages::clients::rules_of;
@@ -42,7 +43,7 @@ impl<'a> Values<'a> {
             unknowns: Vec::new(),
             findings: Vec::new(),
         };
-        context.unknowns.iter().for_each(|name| values.unknown("held-by-client", name, "env"));
+        context.unknowns.iter().for_each(|name| values.held_by_client(name, "env"));
         values
     }
 
@@ -56,7 +57,7 @@ impl<'a> Values<'a> {
                 && value.contains(reference.written)
                 && self.registration.definition.env.contains_key(reference.name);
             match gap {
-                Gap::HeldByClient => self.unknown("held-by-client", reference.written, key),
+                Gap::HeldByClient => self.held_by_client(reference.written, key),
                 _ if is_servers || (is_shells && value.contains(reference.written)) => {}
                 Gap::Unset => self.unset(reference.name, key),
                 Gap::Foreign => self.foreign(written, &reference, key),
@@ -65,12 +66,10 @@ impl<'a> Values<'a> {
         // The value of `--flag=VALUE`.
         let operand = value.split_once('=').filter(|_| value.starts_with('-')).map_or(value.as_str(), |(_, rest)| rest);
         if field != Field::Remote && !is_shells && starts_with_tilde(operand) {
-            self.report(
-                RawFinding::warning(Code::UnexpandedPath).variant("tilde").param("key", key).param("text", "~"),
-            );
+            self.report(RawFinding::warning(UnexpandedPath::Tilde { key: key.into(), text: "~".into() }));
         }
         if let Some(escape) = swallowed_backslash(operand) {
-            self.report(RawFinding::error(Code::MangledPath).param("key", key).param("text", escape));
+            self.report(RawFinding::error(Cause::MangledPath { key: key.into(), text: escape.into() }));
         }
         value
     }
@@ -80,10 +79,10 @@ impl<'a> Values<'a> {
         let (reported, key) = (self.findings.len(), format!("{table}.{name}"));
         let value = self.expand(written, field, &key);
         if self.findings.len() == reported && is_secret_name(name) {
-            let blank = RawFinding::warning(Code::EmptySecret).param("name", name).param("key", key);
+            let name = name.to_owned();
             match value.trim().trim_start_matches("Bearer").trim_start() {
-                "" => self.report(blank),
-                token if is_example(token) => self.report(blank.variant("example")),
+                "" => self.report(RawFinding::warning(EmptySecret::Plain { name })),
+                token if is_example(token) => self.report(RawFinding::warning(EmptySecret::Example { name })),
                 _ => {}
             }
         }
@@ -92,28 +91,29 @@ impl<'a> Values<'a> {
 
     pub fn unset(&mut self, name: &str, key: &str) {
         if self.basis != Basis::Own || self.registration.context.withheld.iter().any(|withheld| withheld == name) {
-            self.unknown("modelled", name, key);
+            self.unknowns.push(name.to_owned());
+            self.report(RawFinding::note(UnsetVariable::Modelled { name: name.into(), key: key.into() }));
         } else {
-            self.report(RawFinding::warning(Code::UnsetVariable).param("name", name).param("key", key));
+            self.report(RawFinding::warning(UnsetVariable::Plain { name: name.into(), key: key.into() }));
         }
     }
 
     /// A variable that the client does not let an entry set.
     pub fn ignored(&mut self, name: &str) {
-        self.report(RawFinding::warning(Code::StaleSetting).variant("ignored-variable").param("name", name));
+        self.report(RawFinding::warning(StaleSetting::IgnoredVariable { name: name.into() }));
     }
 
     pub fn report(&mut self, finding: RawFinding) {
-        let finding = finding.param("client", self.registration.identity.client.title());
+        let finding = finding.client(self.registration.identity.client);
         let is_in_use = !matches!(self.registration.standing, Standing::Disabled | Standing::Shadowed);
         if is_in_use && !self.findings.contains(&finding) {
             self.findings.push(finding);
         }
     }
 
-    fn unknown(&mut self, variant: &str, name: &str, key: &str) {
+    fn held_by_client(&mut self, name: &str, key: &str) {
         self.unknowns.push(name.to_owned());
-        self.report(RawFinding::note(Code::UnsetVariable).variant(variant).param("name", name).param("key", key));
+        self.report(RawFinding::note(UnsetVariable::HeldByClient { name: name.into(), key: key.into() }));
     }
 
     /// A reference in some other client's syntax, which reaches the server as written.
@@ -131,12 +131,12 @@ impl<'a> Values<'a> {
         let text =
             reference.written.split_once(":-").map_or(reference.written.to_owned(), |(head, _)| format!("{head}}}"));
         let finding = if is_folder || reference.form == Form::Editor || after.starts_with(['/', '\\']) {
-            RawFinding::warning(Code::UnexpandedPath).variant("variable")
+            RawFinding::warning(UnexpandedPath::Variable { key: key.into(), text })
         } else {
-            RawFinding::warning(Code::UnsetVariable).variant("not-expanded")
+            RawFinding::warning(UnsetVariable::NotExpanded { name: reference.name.into(), key: key.into(), text })
         };
         if is_meant {
-            self.report(finding.param("name", reference.name).param("key", key).param("text", text));
+            self.report(finding);
         }
     }
 }

@@ -8,7 +8,8 @@ use std::{fs, io};
 use serde::Deserialize;
 
 use super::format::{Flaw, Recipe};
-use crate::model::{Code, RawFinding};
+use crate::model::RawFinding;
+use crate::model::cause::{ConfigEntryInvalid, ConfigSyntax};
 
 const FILES: [&str; 5] = [
     include_str!("data/browsers.toml"),
@@ -52,22 +53,25 @@ pub(super) fn built_in<'a, 'r>(names: impl Iterator<Item = &'a str>) -> impl Ite
 
 /// The user's recipes, and a finding for each that cannot be used. One broken recipe does not void the others.
 pub(super) fn read_own(path: &Path) -> (Vec<Recipe>, Vec<RawFinding>) {
-    let fault = |code, variant: &str| RawFinding::error(code).variant(variant).param("path", path.display());
+    let shown = || path.display().to_string();
     let bytes = match fs::read(path) {
         Ok(bytes) => bytes,
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Vec::new(),
         Err(error) => {
-            return (Vec::new(), vec![fault(Code::ConfigSyntax, "recipes-unread").evidence(error.to_string())]);
+            let unread = RawFinding::error(ConfigSyntax::RecipesUnread { path: shown() });
+            return (Vec::new(), vec![unread.evidence(error.to_string())]);
         }
     };
     // This follows a byte order mark, which Notepad and PowerShell write.
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let line_at = |offset: usize| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
+    let line_at = |offset: usize| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() as u32 + 1;
     let (mut recipes, mut findings) = (Vec::new(), Vec::new());
     for (start, entry) in entries(&text).filter(|(_, entry)| !entry.is_empty()) {
         let parsed = parse(entry).unwrap_or_else(|error| {
             let line = line_at(start + error.span().map_or(0, |span| span.start));
-            findings.push(fault(Code::ConfigSyntax, "recipe").param("line", line).evidence(error.message().trim()));
+            findings.push(
+                RawFinding::error(ConfigSyntax::Recipe { path: shown() }).line(line).evidence(error.message().trim()),
+            );
             Vec::new()
         });
         for recipe in parsed {
@@ -75,8 +79,16 @@ pub(super) fn read_own(path: &Path) -> (Vec<Recipe>, Vec<RawFinding>) {
                 recipes.push(recipe);
                 continue;
             };
-            let finding = fault(Code::ConfigEntryInvalid, (&flaw).into()).param("line", line_at(start));
-            findings.push(if let Flaw::Placeholder(text) = flaw { finding.evidence(text) } else { finding });
+            let path = shown();
+            let finding = match flaw {
+                Flaw::Nameless => RawFinding::error(ConfigEntryInvalid::RecipeNameless { path }),
+                Flaw::Unrecognisable => RawFinding::error(ConfigEntryInvalid::RecipeUnrecognisable { path }),
+                Flaw::EmptyText => RawFinding::error(ConfigEntryInvalid::RecipeEmptyText { path }),
+                Flaw::Placeholder(text) => {
+                    RawFinding::error(ConfigEntryInvalid::RecipePlaceholder { path }).evidence(text)
+                }
+            };
+            findings.push(finding.line(line_at(start)));
         }
     }
     (recipes, findings)

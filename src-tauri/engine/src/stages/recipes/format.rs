@@ -73,8 +73,7 @@ pub(super) struct Call {
 }
 
 /// What is wrong with a recipe that is valid TOML. Its name is a variant of `config-entry-invalid`.
-#[derive(Debug, PartialEq, strum::IntoStaticStr)]
-#[strum(serialize_all = "kebab-case", prefix = "recipe-")]
+#[derive(Debug, PartialEq)]
 pub(super) enum Flaw {
     Nameless,
     Unrecognisable,

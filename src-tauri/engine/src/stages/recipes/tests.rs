@@ -296,7 +296,7 @@ fn a_broken_recipe_is_named_by_its_line_and_spares_the_others() {
     ];
     for (body, variant, line) in faults {
         let recipes = own(format!("# mine\n[[recipe]]\n{body}\n[[recipe]]\nname = 'good'\nprograms = ['good']\n"));
-        let findings = recipes.faulty_file().unwrap().findings;
+        let findings: Vec<_> = recipes.faulty_file().unwrap().findings.iter().map(|raw| raw.spelled()).collect();
         assert_eq!((findings[0].variant.as_deref(), &*findings[0].params["line"]), (Some(variant), line), "{body}");
         assert!(crate::model::i18n::Language::Japanese.wording(&findings[0]).message.contains("レシピ"));
         assert_eq!(recipes.traits(&plan("good"), None).recipe.as_deref(), Some("good"));

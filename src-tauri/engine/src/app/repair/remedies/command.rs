@@ -5,11 +5,11 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::entry::Entry;
-use super::{param, paths};
+use super::paths;
 use crate::app::repair::edit::{Edit, child};
 use crate::app::repair::step::{Kind, Phrase, Step};
 use crate::model::names::{assignment, program_stem};
-use crate::model::{Finding, Os};
+use crate::model::{Cause, Os};
 
 /// Variables that name a folder and never a secret.
 const FOLDER_VARIABLES: &[&str] =
@@ -45,8 +45,7 @@ fn words(line: &str, os: Os) -> Option<Vec<String>> {
     Some(end.map(|_| program.to_owned()).into_iter().chain(rest).collect())
 }
 
-pub(super) fn expand(entry: &Entry<'_>, finding: &Finding) -> Option<Step> {
-    let (key, text) = (param(finding, "key")?, param(finding, "text")?);
+pub(super) fn expand(entry: &Entry<'_>, key: &str, text: &str) -> Option<Step> {
     let variable = text.trim_matches(['%', '$', '{', '}']).trim_start_matches("env:");
     let folder = match text {
         "~" => entry.machine.home.to_str()?,
@@ -78,9 +77,9 @@ pub(super) fn expand(entry: &Entry<'_>, finding: &Finding) -> Option<Step> {
     Some(Step::new(Kind::ExpandPath, edits).with("text", text).with("folder", folder))
 }
 
-pub(super) fn through_cmd(entry: &Entry<'_>, finding: &Finding) -> Option<Step> {
+pub(super) fn through_cmd(entry: &Entry<'_>, cause: &Cause) -> Option<Step> {
     let (command, process) = (entry.written.command.as_ref()?, entry.process()?);
-    let shim = param(finding, "found").filter(|shim| !shim.to_lowercase().ends_with(".ps1"))?;
+    let shim = cause.found().filter(|shim| !shim.to_lowercase().ends_with(".ps1"))?;
     if program_stem(shim) != program_stem(command) {
         return None;
     }
@@ -93,10 +92,10 @@ pub(super) fn through_cmd(entry: &Entry<'_>, finding: &Finding) -> Option<Step> 
     Some(step)
 }
 
-pub(super) fn wrap_beside(entry: &Entry<'_>, finding: &Finding) -> Option<Step> {
-    let program = program_stem(param(finding, "program")?);
+pub(super) fn wrap_beside(entry: &Entry<'_>, cause: &Cause) -> Option<Step> {
+    let program = program_stem(cause.program()?);
     // A server's output named it, and it is about to be registered as something to run.
-    if matches!(program.as_str(), "npx" | "npm" | "pnpm" | "yarn") || !Path::new(param(finding, "found")?).is_file() {
+    if matches!(program.as_str(), "npx" | "npm" | "pnpm" | "yarn") || !Path::new(cause.found()?).is_file() {
         return None;
     }
     let own = std::env::current_exe().ok()?.with_file_name(format!("trilight{}", std::env::consts::EXE_SUFFIX));

@@ -4,61 +4,70 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::param;
 use crate::app::repair::edit::{Edit, Pointer, child, value_at};
 use crate::app::repair::step::{Kind, Step};
-use crate::engine::{Status, SurveyedFile};
-use crate::model::{Code, Finding, Registration};
+use crate::engine::{Server, SurveyedFile};
+use crate::model::cause::{ConfigBom, ConfigEntryInvalid, ConfigSyntax, ConfigWrongRootKey, StaleSetting};
+use crate::model::{Cause, RawFinding, Registration};
 
-pub(in crate::app::repair) fn kind_for(finding: &Finding) -> Option<Kind> {
-    match (finding.code, finding.variant.as_deref()) {
-        (Code::ConfigBom, None) | (Code::ConfigSyntax, Some("utf16")) => Some(Kind::PlainUtf8),
-        (Code::ConfigSyntax, Some("trailing-comma")) => Some(Kind::TrailingComma),
-        (Code::ConfigWrongRootKey, None | Some("missing")) => Some(Kind::RootKey),
-        (Code::ConfigEntryInvalid, Some("missing-type")) => Some(Kind::AddType),
-        (Code::StaleSetting, None | Some("inner")) => Some(Kind::MoveSetting),
+pub(in crate::app::repair) fn kind_for(cause: &Cause) -> Option<Kind> {
+    match cause {
+        Cause::ConfigBom(ConfigBom::Plain) | Cause::ConfigSyntax(ConfigSyntax::Utf16) => Some(Kind::PlainUtf8),
+        Cause::ConfigSyntax(ConfigSyntax::TrailingComma) => Some(Kind::TrailingComma),
+        Cause::ConfigWrongRootKey(ConfigWrongRootKey::Plain { .. } | ConfigWrongRootKey::Missing { .. }) => {
+            Some(Kind::RootKey)
+        }
+        Cause::ConfigEntryInvalid(ConfigEntryInvalid::MissingType { .. }) => Some(Kind::AddType),
+        Cause::StaleSetting(StaleSetting::Plain { .. } | StaleSetting::Inner { .. }) => Some(Kind::MoveSetting),
         _ => None,
     }
 }
 
-/// Whether a fault of this file is among the server's findings.
-pub(in crate::app::repair) fn concerns(file: &SurveyedFile, status: &Status) -> bool {
-    let registration = &status.server.registration;
+/// Whether a fault of this file is among the server's `findings`.
+pub(in crate::app::repair) fn concerns(file: &SurveyedFile, server: &Server, findings: &[RawFinding]) -> bool {
+    let registration = &server.registration;
     let is_own = file.client == registration.identity.client
         && registration.source.as_ref().is_some_and(|source| source.path == file.path);
-    let names_it = |finding: &Finding| {
-        finding.code == Code::StaleSetting && param(finding, "file").map(Path::new) == Some(&file.path)
-    };
-    status.findings.iter().any(|finding| kind_for(finding).is_some() && is_own || names_it(finding))
+    findings.iter().any(|finding| match &finding.cause {
+        Cause::StaleSetting(StaleSetting::Inner { file: named, .. }) if Path::new(named) == file.path => true,
+        cause => is_own && kind_for(cause).is_some(),
+    })
 }
 
 /// `data` is the file's content, and `registrations` are those that the client finds in it.
-pub(in crate::app::repair) fn step(finding: &Finding, data: &Value, registrations: &[&Registration]) -> Option<Step> {
-    let kind = kind_for(finding).filter(|_| finding.variant.as_deref() != Some("inner"))?;
-    let dotted = |name| Some(param(finding, name)?.split('.').map(str::to_owned).collect::<Pointer>());
-    let step = match kind {
-        Kind::PlainUtf8 => Step::new(kind, vec![Edit::PlainUtf8]),
-        Kind::TrailingComma => Step::new(kind, vec![Edit::DropTrailingCommas]),
-        Kind::RootKey => {
-            let edits = into_root(data, dotted("found").unwrap_or_default(), dotted("expected")?, registrations)?;
-            Step::new(kind, edits).with("expected", param(finding, "expected")?)
+pub(in crate::app::repair) fn step(
+    finding: &RawFinding,
+    data: &Value,
+    registrations: &[&Registration],
+) -> Option<Step> {
+    let kind = kind_for(&finding.cause)?;
+    let dotted = |keys: &str| keys.split('.').map(str::to_owned).collect::<Pointer>();
+    let move_servers = |found: Pointer, expected: &str| {
+        let edits = into_root(data, found, dotted(expected), registrations)?;
+        Some(Step::new(kind, edits).with("expected", expected))
+    };
+    let step = match &finding.cause {
+        _ if kind == Kind::PlainUtf8 => Step::new(kind, vec![Edit::PlainUtf8]),
+        _ if kind == Kind::TrailingComma => Step::new(kind, vec![Edit::DropTrailingCommas]),
+        Cause::ConfigWrongRootKey(ConfigWrongRootKey::Plain { expected, found }) => {
+            move_servers(dotted(found), expected)?
         }
-        Kind::AddType => {
-            let (name, transport) = (param(finding, "name")?, param(finding, "type")?);
+        Cause::ConfigWrongRootKey(ConfigWrongRootKey::Missing { expected }) => move_servers(Pointer::new(), expected)?,
+        Cause::ConfigEntryInvalid(ConfigEntryInvalid::MissingType { r#type: transport }) => {
+            let name = finding.place.entry.as_ref()?;
             let untyped =
-                registrations.iter().find(|each| each.identity.name == name && each.entry.get("type").is_none())?;
+                registrations.iter().find(|each| each.identity.name == *name && each.entry.get("type").is_none())?;
             let edit = Edit::Set(child(&untyped.source.as_ref()?.pointer, "type"), json!(transport));
             Step::new(kind, vec![edit]).with("name", name).with("type", transport)
         }
-        _ => {
-            let (old, new) = (param(finding, "old")?, dotted("new")?);
-            let mut edits = vec![Edit::Move(vec![old.to_owned()], new.clone())];
+        Cause::StaleSetting(StaleSetting::Plain { old, new }) => {
+            let mut edits = vec![Edit::Move(vec![old.clone()], dotted(new))];
             // The one setting whose value changed its form as well.
-            edits.extend(
-                data.get(old)?.get("contextPercentageThreshold").map(|number| Edit::Set(new.clone(), number.clone())),
-            );
-            Step::new(kind, edits).with("old", old).with("new", new.join(".")).cautioned()
+            let threshold = data.get(old)?.get("contextPercentageThreshold");
+            edits.extend(threshold.map(|number| Edit::Set(dotted(new), number.clone())));
+            Step::new(kind, edits).with("old", old).with("new", new).cautioned()
         }
+        _ => return None,
     };
     Some(step.because(finding))
 }

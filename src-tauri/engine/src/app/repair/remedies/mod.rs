@@ -13,18 +13,19 @@ use super::Choice;
 use super::step::Step;
 use crate::engine::{Hold, Server, Status};
 use crate::model::machine::Machine;
-use crate::model::redact::Redacted;
-use crate::model::{Code, Finding, Layer, Severity, State, Unstartable};
 
-/// The best first.
-pub(super) fn for_server(machine: &Machine, status: &Status, choice: Choice) -> Vec<Step> {
+use crate::model::cause::{CommandNotFound, InnerProgramMissing, UnexpandedPath};
+use crate::model::{Cause, Code, Layer, RawFinding, Severity, State, Unstartable};
+
+/// The best first. `findings` are those of the status, before redaction.
+pub(super) fn for_server(machine: &Machine, status: &Status, findings: &[RawFinding], choice: Choice) -> Vec<Step> {
     let Some(entry) = Entry::of(&status.server, machine) else { return Vec::new() };
     if matches!(status.server.hold, Some(Hold::Disabled | Hold::Shadowed)) {
         return Vec::new();
     }
     let mut steps: Vec<Step> = Vec::new();
-    for finding in status.findings.iter().filter(|finding| choice == Choice::ByName || does_harm(finding, status)) {
-        let answers = match finding.code {
+    for finding in findings.iter().filter(|finding| choice == Choice::ByName || does_harm(finding, status)) {
+        let answers = match finding.code() {
             Code::ConnectTimeout | Code::SlowHandshake | Code::ColdStartSlow => {
                 vec![
                     direct::launch(&entry),
@@ -32,8 +33,10 @@ pub(super) fn for_server(machine: &Machine, status: &Status, choice: Choice) -> 
                 ]
             }
             Code::DownloadsOnStart => vec![direct::launch(&entry)],
-            Code::WindowsShim if finding.layer == Some(Layer::Call) => vec![command::wrap_beside(&entry, finding)],
-            Code::WindowsShim => vec![command::through_cmd(&entry, finding)],
+            Code::WindowsShim if finding.layer == Some(Layer::Call) => {
+                vec![command::wrap_beside(&entry, &finding.cause)]
+            }
+            Code::WindowsShim => vec![command::through_cmd(&entry, &finding.cause)],
             Code::InnerUntrustedDirectory if choice == Choice::ByName => vec![settings::trust_folder(&entry, finding)],
             _ => vec![plain_answer(&entry, finding)],
         };
@@ -50,8 +53,7 @@ pub(super) fn for_server(machine: &Machine, status: &Status, choice: Choice) -> 
 /// only the first would not help.
 pub(super) fn sequel(machine: &Machine, candidate: &Server) -> Option<Step> {
     let entry = Entry::of(candidate, machine)?;
-    let mut findings = candidate.plan.findings.iter().map(|raw| candidate.redactor.finding(raw));
-    findings.find_map(|finding| plain_answer(&entry, &finding)).or_else(|| {
+    candidate.plan.findings.iter().find_map(|finding| plain_answer(&entry, finding)).or_else(|| {
         let process = candidate.plan.process()?;
         match process.program() {
             Err(Unstartable::NotFound) => paths::absolute_command(&entry, None),
@@ -61,28 +63,30 @@ pub(super) fn sequel(machine: &Machine, candidate: &Server) -> Option<Step> {
     })
 }
 
-fn plain_answer(entry: &Entry<'_>, finding: &Finding) -> Option<Step> {
-    match finding.code {
-        Code::CommandLineInCommand => command::split(entry),
-        Code::UnexpandedPath => command::expand(entry, finding),
-        Code::CommandNotFound | Code::InnerProgramMissing | Code::InnerProgramSuspect => paths::locate(entry, finding),
+fn plain_answer(entry: &Entry<'_>, finding: &RawFinding) -> Option<Step> {
+    match &finding.cause {
+        Cause::CommandLineInCommand { .. } => command::split(entry),
+        Cause::UnexpandedPath(UnexpandedPath::Tilde { key, text } | UnexpandedPath::Variable { key, text }) => {
+            command::expand(entry, key, text)
+        }
+        Cause::CommandNotFound(CommandNotFound::Folder { .. })
+        | Cause::InnerProgramMissing(InnerProgramMissing::Present { .. }) => None,
+        Cause::CommandNotFound(_) | Cause::InnerProgramMissing(_) | Cause::InnerProgramSuspect(_) => {
+            paths::locate(entry, &finding.cause)
+        }
         _ => None,
     }
 }
 
 /// A server that works in spite of a finding may have been tuned so by hand.
-fn does_harm(finding: &Finding, status: &Status) -> bool {
+fn does_harm(finding: &RawFinding, status: &Status) -> bool {
     let layers = status.layers();
     match (finding.severity, finding.layer) {
         (Severity::Error, _) => true,
         (Severity::Warning, _) if layers.states().contains(&State::Fail) => true,
         (Severity::Warning, Some(layer)) => {
-            layers.get(layer).state == State::Warn && finding.code != Code::UnexpandedPath
+            layers.get(layer).state == State::Warn && finding.code() != Code::UnexpandedPath
         }
         _ => false,
     }
-}
-
-pub(super) fn param<'a>(finding: &'a Finding, name: &str) -> Option<&'a str> {
-    finding.params.get(name).map(Redacted::as_str)
 }

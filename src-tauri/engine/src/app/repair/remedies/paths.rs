@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::entry::Entry;
-use super::param;
+
 use crate::app::repair::step::{Kind, Step};
 use crate::model::machine::Machine;
 use crate::model::names::{file_name, program_stem};
-use crate::model::{Code, Finding, Os, SpawnStyle};
+use crate::model::{Cause, Code, Os, SpawnStyle};
 use crate::stages::clients::rules::LongerPath;
 use crate::stages::clients::rules_of;
 use crate::stages::launch::installed_elsewhere;
@@ -16,20 +16,17 @@ use crate::stages::launch::lookup::interpreter_on_path;
 /// Folders that go with their shell, their cache or their mount.
 const FLEETING: &[&str] = &["fnm_multishells", "_npx", "archive-v0", "dlx", "bunx-", ".mount_", "AppTranslocation"];
 
-pub(super) fn locate(entry: &Entry<'_>, finding: &Finding) -> Option<Step> {
-    if matches!(finding.variant.as_deref(), Some("present" | "folder")) {
-        return None;
-    }
-    let found = param(finding, "found").map(Path::new);
+pub(super) fn locate(entry: &Entry<'_>, cause: &Cause) -> Option<Step> {
+    let found = cause.found().map(Path::new);
     let command = &entry.process()?.command;
-    let program = found.and_then(Path::to_str).or(param(finding, "program")).unwrap_or(command);
-    if finding.code == Code::CommandNotFound && program_stem(program) == program_stem(command) {
+    let program = found.and_then(Path::to_str).or(cause.program()).unwrap_or(command);
+    if cause.code() == Code::CommandNotFound && program_stem(program) == program_stem(command) {
         return absolute_command(entry, found);
     }
     let process = entry.process()?;
     let script = process.program().ok();
     let for_script =
-        script.filter(|_| finding.code == Code::CommandNotFound).and_then(|script| add_interpreter(entry, &script));
+        script.filter(|_| cause.code() == Code::CommandNotFound).and_then(|script| add_interpreter(entry, &script));
     for_script.or_else(|| add_to_path(entry, &installed(entry, program, found)?))
 }
 

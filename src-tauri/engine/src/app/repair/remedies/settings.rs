@@ -5,7 +5,8 @@ use serde_json::json;
 use super::entry::Entry;
 use crate::app::repair::edit::Edit;
 use crate::app::repair::step::{Kind, Step};
-use crate::model::{Finding, Verdict};
+use crate::model::cause::InnerUntrustedDirectory;
+use crate::model::{Cause, RawFinding, Verdict};
 use crate::stages::clients::{self, Place, Unit};
 
 /// No client is known to refuse a limit up to this.
@@ -39,12 +40,15 @@ pub(super) fn raise_limit(entry: &Entry<'_>, verdict: &Verdict) -> Option<Step> 
 }
 
 /// Other programs refuse untrusted folders too, and this variable means nothing to them.
-pub(super) fn trust_folder(entry: &Entry<'_>, finding: &Finding) -> Option<Step> {
-    let mut clues = (finding.variant.as_deref().into_iter())
-        .chain(finding.evidence.iter().map(AsRef::as_ref))
+pub(super) fn trust_folder(entry: &Entry<'_>, finding: &RawFinding) -> Option<Step> {
+    let mut clues = finding
+        .evidence
+        .as_deref()
+        .into_iter()
         .chain(entry.server.traits.needs.iter().map(String::as_str))
         .chain(entry.server.target());
-    let is_gemini = clues.any(|clue| clue.to_lowercase().contains("gemini") || clue.contains("--skip-trust"));
+    let is_gemini = matches!(finding.cause, Cause::InnerUntrustedDirectory(InnerUntrustedDirectory::Gemini { .. }))
+        || clues.any(|clue| clue.to_lowercase().contains("gemini") || clue.contains("--skip-trust"));
     // Whoever wrote `false` meant it.
     if !is_gemini || entry.written.env.contains_key(TRUST_VARIABLE) || entry.process().is_none() {
         return None;

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::entry::as_text;
 use super::{Entry, Survey};
+use crate::model::cause::{ConfigEntryInvalid, StaleSetting, WrongTransport};
 use crate::model::{Code, Definition, Identity, RawFinding, Registration, Severity, Standing, Transport};
 use crate::stages::clients::rules::{Kind, Shape, Stance, Switch, Typing, Voids};
 
@@ -31,9 +32,9 @@ impl Survey<'_> {
         // What is left of an entry in a broken file would only draw findings that mislead.
         let matters = entry.standing == Standing::Active
             || (entry.standing != Standing::Rejected && shape.invalid_entry == Voids::File);
-        for finding in findings.into_iter().filter(|_| matters) {
-            let finding = finding.param("name", &entry.name).param("line", entry.source.line.unwrap_or(1));
-            let finding = self.about(&path, finding);
+        for mut finding in findings.into_iter().filter(|_| matters) {
+            finding.place.entry = Some(entry.name.clone());
+            let finding = self.about(&path, finding.line(entry.source.line.unwrap_or(1)));
             if finding.severity == Severity::Error {
                 self.report(&path, [finding.clone()]);
                 entry.standing = Standing::Rejected;
@@ -70,7 +71,7 @@ impl Survey<'_> {
         if self.rules().own.shape.invalid_entry != Voids::File {
             return;
         }
-        let is_invalid = |f: &RawFinding| f.code == Code::ConfigEntryInvalid && f.severity == Severity::Error;
+        let is_invalid = |f: &RawFinding| f.code() == Code::ConfigEntryInvalid && f.severity == Severity::Error;
         let culprits: Vec<_> = registrations
             .iter()
             .filter(|registration| registration.findings.iter().any(is_invalid))
@@ -79,16 +80,13 @@ impl Survey<'_> {
         for registration in registrations.iter_mut().filter(|registration| registration.standing == Standing::Active) {
             let path = registration.source.as_ref().map(|source| &source.path);
             if let Some((source, name)) = culprits.iter().find(|(source, _)| Some(&source.path) == path) {
-                let finding = invalid("neighbour").param("name", name).param("line", source.line.unwrap_or(1));
+                let finding = RawFinding::error(ConfigEntryInvalid::Neighbour { name: name.clone() })
+                    .line(source.line.unwrap_or(1));
                 registration.findings.push(self.about(&source.path, finding));
                 registration.standing = Standing::Rejected;
             }
         }
     }
-}
-
-fn invalid(variant: &str) -> RawFinding {
-    RawFinding::error(Code::ConfigEntryInvalid).variant(variant)
 }
 
 struct Reader<'a> {
@@ -98,11 +96,15 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    fn refuse(&mut self, why: ConfigEntryInvalid) {
+        self.findings.push(RawFinding::error(why));
+    }
+
     fn definition(&mut self) -> Definition {
         let (shape, entry) = (self.shape, self.entry);
         let mut definition = Definition::default();
         if !entry.is_object() {
-            self.findings.push(invalid("not-an-entry"));
+            self.refuse(ConfigEntryInvalid::NotAnEntry);
             return definition;
         }
         let address = shape.urls.iter().find(|(key, _)| entry.get(key).is_some());
@@ -112,16 +114,18 @@ impl Reader<'_> {
                 definition.transport = if kind == Kind::Sse { Transport::Sse } else { Transport::Http };
                 self.remote(&mut definition, address.or(shape.urls.first()).map_or("url", |(key, _)| key));
             }
-            Kind::Unsupported => self.findings.push(RawFinding::note(Code::WrongTransport).variant("not-spoken")),
-            Kind::BuiltIn => self.findings.push(RawFinding::note(Code::WrongTransport).variant("built-in")),
+            Kind::Unsupported => self.findings.push(RawFinding::note(WrongTransport::NotSpoken)),
+            Kind::BuiltIn => self.findings.push(RawFinding::note(WrongTransport::BuiltIn)),
         }
         for key in shape.numbers.iter().filter(|key| entry.get(key).is_some_and(|value| !value.is_number())) {
-            self.findings.push(invalid("not-a-number").param("key", key));
+            self.refuse(ConfigEntryInvalid::NotANumber { key: key.to_string() });
         }
-        self.findings.extend((shape.forbidden)(entry).map(|key| invalid("forbidden-key").param("key", key)));
+        if let Some(key) = (shape.forbidden)(entry) {
+            self.refuse(ConfigEntryInvalid::ForbiddenKey { key: key.to_string() });
+        }
         let says_something = |key: &&&str| entry.get(key).is_some_and(|value| *value != (**key == "enabled"));
         for key in shape.ignored.iter().filter(says_something) {
-            self.findings.push(RawFinding::warning(Code::StaleSetting).variant("ignored-key").param("key", key));
+            self.findings.push(RawFinding::warning(StaleSetting::IgnoredKey { key: key.to_string() }));
         }
         let pinned = shape.pinned.iter().filter_map(|key| Some((key, entry.get(key)?)));
         definition.extra.extend(pinned.map(|(key, value)| ((*key).to_owned(), format!("{key}={value}"))));
@@ -140,14 +144,14 @@ impl Reader<'_> {
                 let is_sse = self.entry["url"].as_str().is_some_and(|url| url.trim_end_matches('/').ends_with("/sse"));
                 let name_of = |wanted| types.iter().find(|(_, kind)| *kind == wanted).map(|(name, _)| *name);
                 let suggestion = name_of(Kind::Sse).filter(|_| is_sse).or(name_of(implied));
-                self.findings.push(invalid("missing-type").param("type", suggestion.unwrap_or_default()));
+                self.refuse(ConfigEntryInvalid::MissingType { r#type: suggestion.unwrap_or_default().into() });
             }
             return implied;
         };
         let known = types.iter().find(|(name, _)| written == name).map(|(_, kind)| *kind);
         if known.is_none() && *typing != Typing::Hint {
             let allowed: Vec<_> = types.iter().map(|(name, _)| *name).collect();
-            self.findings.push(invalid("unknown-type").param("allowed", allowed.join(", ")));
+            self.refuse(ConfigEntryInvalid::UnknownType { allowed: allowed.join(", ") });
         }
         match known {
             // Where `type` is only a hint, the keys that are there decide between a program and an address.
@@ -174,8 +178,10 @@ impl Reader<'_> {
         if definition.command.is_none() && self.findings.is_empty() {
             let is_remote =
                 shape.urls.is_empty() && ["url", "serverUrl"].iter().any(|key| self.entry.get(key).is_some());
-            self.findings
-                .push(invalid(if is_remote { "stdio-only" } else { "missing-key" }).param("key", shape.command));
+            self.refuse(match is_remote {
+                true => ConfigEntryInvalid::StdioOnly,
+                false => ConfigEntryInvalid::MissingKey { key: shape.command.into() },
+            });
         }
         definition.env = self.table(shape.env, shape.scalar_env);
         definition.cwd = shape.cwd.and_then(|key| self.text(key));
@@ -184,10 +190,10 @@ impl Reader<'_> {
     fn remote(&mut self, definition: &mut Definition, url_key: &str) {
         definition.url = self.text(url_key).filter(|url| !url.trim().is_empty());
         if definition.url.is_none() && self.findings.is_empty() {
-            self.findings.push(invalid("missing-key").param("key", url_key));
+            self.refuse(ConfigEntryInvalid::MissingKey { key: url_key.to_string() });
         }
         if definition.url.take_if(|url| url.starts_with("unix://") || url.starts_with("pipe://")).is_some() {
-            self.findings.push(RawFinding::note(Code::WrongTransport).variant("not-spoken"));
+            self.findings.push(RawFinding::note(WrongTransport::NotSpoken));
         }
         let headers = self.table(self.shape.headers, self.shape.scalar_env);
         definition.headers = headers.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
@@ -209,10 +215,9 @@ impl Reader<'_> {
             _ if value.is_string() => {}
             Stance::Accepted if is_plain => {}
             Stance::Unknown if is_plain => {
-                let finding = RawFinding::note(Code::ConfigEntryInvalid).variant("maybe-not-text");
-                self.findings.push(finding.param("key", key));
+                self.findings.push(RawFinding::note(ConfigEntryInvalid::MaybeNotText { key: key.into() }));
             }
-            _ => self.findings.push(invalid("not-text").param("key", key)),
+            _ => self.refuse(ConfigEntryInvalid::NotText { key: key.to_string() }),
         }
         as_text(value)
     }
@@ -226,7 +231,7 @@ impl Reader<'_> {
                 items.filter_map(|(index, item)| self.scalar(&format!("{key}.{index}"), item, stance)).collect()
             }
             Some(other) => {
-                self.findings.push(invalid("not-a-list").param("key", key));
+                self.refuse(ConfigEntryInvalid::NotAList { key: key.to_string() });
                 as_text(&other).into_iter().collect()
             }
         }
@@ -241,7 +246,7 @@ impl Reader<'_> {
                 members.iter().map(text).collect()
             }
             Some(_) => {
-                self.findings.push(invalid("not-a-table").param("key", key));
+                self.refuse(ConfigEntryInvalid::NotATable { key: key.to_string() });
                 BTreeMap::new()
             }
         }

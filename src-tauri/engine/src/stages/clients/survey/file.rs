@@ -5,7 +5,10 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{Entry, Layer, Survey};
-use crate::model::{Code, RawFinding, Severity, Source};
+use crate::model::cause::{
+    ConfigBom, ConfigEntryInvalid, ConfigSyntax, ConfigWrongRootKey, Count, LimitExceeded, Shadowed,
+};
+use crate::model::{Cause, RawFinding, Severity, Source};
 use crate::stages::clients::rules::{Dialect, Shape, Stance};
 use crate::stages::config::{Document, Fault, Flaw, MOST_BYTES, MOST_LEVELS};
 
@@ -20,20 +23,21 @@ impl Survey<'_> {
         let mut entries = self.entries_at(path, &[dialect.shape.root], layer);
         let is_plain = !(document.value.is_object() || document.value.is_null());
         if is_plain && document.faults.is_empty() {
-            let finding = RawFinding::error(Code::ConfigWrongRootKey).variant("not-a-table");
-            self.report(path, [self.about(path, finding.param("expected", dialect.shape.root))]);
+            let finding = RawFinding::error(ConfigWrongRootKey::NotATable { expected: dialect.shape.root.into() });
+            self.report(path, [self.about(path, finding)]);
         }
         for pointer in misplaced_roots(&document.value, &dialect.shape) {
             let mut strays = self.entries_at(path, &pointer, layer);
             strays.retain(|stray| is_server(&stray.value) && entries.iter().all(|entry| entry.name != stray.name));
             let is_allowed = pointer.is_empty() && dialect.shape.root_is_optional;
             if !is_allowed && !strays.is_empty() {
+                let expected = dialect.shape.root.to_owned();
                 let finding = match pointer.is_empty() {
-                    true => RawFinding::error(Code::ConfigWrongRootKey).variant("missing"),
-                    false => RawFinding::error(Code::ConfigWrongRootKey).param("found", pointer.join(".")),
+                    true => RawFinding::error(ConfigWrongRootKey::Missing { expected }),
+                    false => RawFinding::error(ConfigWrongRootKey::Plain { expected, found: pointer.join(".") }),
                 };
                 let line = document.line_of(&pointer).unwrap_or(1);
-                let finding = self.about(path, finding.param("expected", dialect.shape.root).param("line", line));
+                let finding = self.about(path, finding.line(line));
                 strays.iter_mut().for_each(|stray| stray.reject(finding.clone()));
                 self.report(path, [finding]);
             }
@@ -56,8 +60,8 @@ impl Survey<'_> {
         for duplicate in &document.duplicates {
             let is_within = duplicate.pointer.iter().zip(pointer).all(|(a, b)| a == b);
             if let Some(key) = duplicate.pointer.last().filter(|_| is_within && !pointer.is_empty()) {
-                let finding = RawFinding::warning(Code::Shadowed).variant("duplicate-key").param("key", key);
-                findings.push(self.about(path, finding.param("line", duplicate.line)));
+                let finding = RawFinding::warning(Shadowed::DuplicateKey { key: key.clone() });
+                findings.push(self.about(path, finding.line(duplicate.line)));
             }
         }
         self.report(path, findings);
@@ -84,9 +88,8 @@ impl Survey<'_> {
         }
         strays.retain(|stray| loaded.iter().all(|entry| entry.name != stray.name));
         let severity = if strays.is_empty() { Severity::Warning } else { Severity::Error };
-        let finding = RawFinding::new(Code::ConfigWrongFile, severity)
-            .param("expected", self.machine.abbreviate(expected))
-            .param("line", document.line_of(&[root]).unwrap_or(1));
+        let finding = RawFinding::new(Cause::ConfigWrongFile { expected: self.machine.abbreviate(expected) }, severity)
+            .line(document.line_of(&[root]).unwrap_or(1));
         let finding = self.about(path, finding);
         strays.iter_mut().for_each(|stray| stray.reject(finding.clone()));
         self.report(path, [finding]);
@@ -96,32 +99,59 @@ impl Survey<'_> {
     fn judge(&self, path: &Path, fault: &Fault, dialect: &Dialect) -> Option<RawFinding> {
         let kind: &str = fault.flaw.into();
         let mut finding = match (dialect.stance(fault.flaw), fault.flaw) {
-            (Stance::Accepted, Flaw::NotUtf8) => RawFinding::warning(Code::ConfigSyntax).variant("garbled"),
+            (Stance::Accepted, Flaw::NotUtf8) => RawFinding::warning(ConfigSyntax::Garbled),
             (Stance::Accepted, _) | (Stance::Unknown, Flaw::Empty) => return None,
-            (Stance::Unknown, Flaw::Bom) => RawFinding::note(Code::ConfigBom).variant("unverified"),
-            (Stance::Unknown, _) => RawFinding::note(Code::ConfigSyntax).variant("unverified").param("kind", kind),
-            (_, Flaw::Bom) => RawFinding::error(Code::ConfigBom),
-            (_, Flaw::TooLarge) => limit_exceeded(kind).param("most", MOST_BYTES >> 20),
-            (_, Flaw::TooDeep) => limit_exceeded(kind).param("most", MOST_LEVELS),
-            (_, Flaw::TooManyAliases | Flaw::NotAFile) => limit_exceeded(kind),
-            _ => RawFinding::error(Code::ConfigSyntax).variant(kind),
+            (Stance::Unknown, Flaw::Bom) => RawFinding::note(ConfigBom::Unverified),
+            (Stance::Unknown, _) => RawFinding::note(ConfigSyntax::Unverified { kind: kind.into() }),
+            (_, flaw) => RawFinding::error(refusal(flaw)),
         };
         finding.evidence.clone_from(&fault.detail);
-        Some(self.about(path, finding.param("line", fault.line).param("column", fault.column)))
+        finding.place.column = Some(fault.column);
+        Some(self.about(path, finding.line(fault.line)))
     }
 
     /// A list where the client wants a table of names, or the reverse.
     fn container_fault(&self, path: &Path, document: &Document, pointer: &[&str], shape: &Shape) -> Option<RawFinding> {
         let container = document.at(pointer).filter(|_| pointer.last() == Some(&shape.root))?;
         let fits = container.is_null() || if shape.is_list { container.is_array() } else { container.is_object() };
-        let variant = if shape.is_list { "root-not-a-list" } else { "root-not-a-table" };
-        let finding = RawFinding::error(Code::ConfigEntryInvalid).variant(variant).param("key", shape.root);
-        (!fits).then(|| self.about(path, finding.param("line", document.line_of(pointer).unwrap_or(1))))
+        let key = shape.root.to_owned();
+        let finding = RawFinding::error(match shape.is_list {
+            true => ConfigEntryInvalid::RootNotAList { key },
+            false => ConfigEntryInvalid::RootNotATable { key },
+        });
+        (!fits).then(|| self.about(path, finding.line(document.line_of(pointer).unwrap_or(1))))
     }
 }
 
-fn limit_exceeded(kind: &str) -> RawFinding {
-    RawFinding::error(Code::LimitExceeded).variant(format!("file-{kind}"))
+/// Why a client refuses a file with this flaw.
+fn refusal(flaw: Flaw) -> Cause {
+    match flaw {
+        Flaw::Bom => ConfigBom::Plain.into(),
+        Flaw::Utf16 => ConfigSyntax::Utf16.into(),
+        Flaw::NotUtf8 => ConfigSyntax::NotUtf8.into(),
+        Flaw::Empty => ConfigSyntax::Empty.into(),
+        Flaw::Comment => ConfigSyntax::Comment.into(),
+        Flaw::TrailingComma => ConfigSyntax::TrailingComma.into(),
+        Flaw::MissingComma => ConfigSyntax::MissingComma.into(),
+        Flaw::SmartQuote => ConfigSyntax::SmartQuote.into(),
+        Flaw::SingleQuote => ConfigSyntax::SingleQuote.into(),
+        Flaw::BareKey => ConfigSyntax::BareKey.into(),
+        Flaw::BadEscape => ConfigSyntax::BadEscape.into(),
+        Flaw::ControlCharacter => ConfigSyntax::ControlCharacter.into(),
+        Flaw::WideSpace => ConfigSyntax::WideSpace.into(),
+        Flaw::TabIndent => ConfigSyntax::TabIndent.into(),
+        Flaw::CodeFence => ConfigSyntax::CodeFence.into(),
+        Flaw::NoBraces => ConfigSyntax::NoBraces.into(),
+        Flaw::Truncated => ConfigSyntax::Truncated.into(),
+        Flaw::ExtraText => ConfigSyntax::ExtraText.into(),
+        Flaw::Unexpected => ConfigSyntax::Unexpected.into(),
+        Flaw::Parser => ConfigSyntax::Parser.into(),
+        Flaw::Unreadable => ConfigSyntax::Unreadable.into(),
+        Flaw::NotAFile => LimitExceeded::FileNotAFile.into(),
+        Flaw::TooLarge => LimitExceeded::FileTooLarge { most: Count((MOST_BYTES >> 20) as usize) }.into(),
+        Flaw::TooDeep => LimitExceeded::FileTooDeep { most: Count(MOST_LEVELS) }.into(),
+        Flaw::TooManyAliases => LimitExceeded::FileTooManyAliases.into(),
+    }
 }
 
 fn members(path: &Path, document: &Document, pointer: &[&str], dialect: &Dialect, layer: &Layer) -> Vec<Entry> {

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::{Entry, Survey};
-use crate::model::{Code, Definition, RawFinding, Severity};
+use crate::model::cause::ConfigEntryInvalid;
+use crate::model::{Definition, RawFinding, Severity};
 use crate::stages::clients::expansion::{Expander, Field, Form, Gap, references, starts_with_tilde};
 use crate::stages::config::dotenv;
 
@@ -14,8 +15,7 @@ impl Survey<'_> {
         // Only a client whose rules are known fails on a file that is missing.
         let severity = if self.rules().launch.opening.verified { Severity::Error } else { Severity::Warning };
         let mut missing = |path: String| {
-            findings
-                .push(RawFinding::new(Code::ConfigEntryInvalid, severity).variant("missing-file").param("path", path));
+            findings.push(RawFinding::new(ConfigEntryInvalid::MissingFile { path }, severity));
         };
 
         let env_file = dialect.shape.env_file.and_then(|key| entry.value[key].as_str()).map(str::to_owned);

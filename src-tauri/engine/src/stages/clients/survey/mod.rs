@@ -14,8 +14,9 @@ use std::rc::Rc;
 use super::folders::real;
 use super::rules::Client;
 use super::rules_of;
+use crate::model::cause::ConfigSyntax;
 use crate::model::machine::Machine;
-use crate::model::{ClientId, Code, ConfigFile, Format, Inventory, Query, RawFinding, Registration, Source, Standing};
+use crate::model::{Cause, ClientId, ConfigFile, Format, Inventory, Query, RawFinding, Registration, Source, Standing};
 use crate::stages::config::{self, Document, Wanted};
 pub(crate) use entry::{Entry, Layer, strings, text_map};
 
@@ -78,7 +79,7 @@ impl<'a> Survey<'a> {
         layer.portable = path.ends_with(".mcp.json") || path.ends_with("mcp-config.json");
         let mut entries = (self.rules().file)(self, &path, &layer);
         if self.document(&path, self.rules().own.format).is_none() {
-            let finding = self.about(&path, RawFinding::error(Code::ConfigSyntax).variant("absent"));
+            let finding = self.about(&path, RawFinding::error(ConfigSyntax::Absent));
             self.report(&path, [finding]);
         }
         for entry in &mut entries {
@@ -175,16 +176,17 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// `finding`, with the parameters that name the client and a file.
-    pub fn about(&self, path: &Path, finding: RawFinding) -> RawFinding {
-        finding.param("client", self.client.title()).param("file", self.machine.abbreviate(path))
+    /// `finding`, as one of this client's about the file at `path`.
+    pub fn about(&self, path: &Path, mut finding: RawFinding) -> RawFinding {
+        finding.place.file = Some(self.machine.abbreviate(path));
+        finding.client(self.client)
     }
 
     /// Keeps an entry from being started, because `key` in the file at `path` says so.
     pub fn switch_off(&self, entry: &mut Entry, path: &Path, key: &str) {
         if entry.standing == Standing::Active {
             entry.standing = Standing::Disabled;
-            entry.findings.push(self.about(path, RawFinding::note(Code::Disabled).param("key", key)));
+            entry.findings.push(self.about(path, RawFinding::note(Cause::Disabled { key: key.into() })));
         }
     }
 }

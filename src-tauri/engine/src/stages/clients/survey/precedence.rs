@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::{Entry, Survey};
-use crate::model::{Code, RawFinding, Scope, Standing, Trust};
+use crate::model::cause::Shadowed;
+use crate::model::{RawFinding, Scope, Standing, Trust};
 use crate::stages::clients::rules::{Clash, Reach};
 
 impl Survey<'_> {
@@ -39,7 +40,6 @@ impl Survey<'_> {
         let rules = self.rules();
         let merges = rules.clash == Clash::Merges;
         let is_in_force = higher.layer.trust != Trust::Unapproved || !rules.records_approval;
-        let shadowed = RawFinding::note(Code::Shadowed);
         match (lower.layer.project.clone(), higher.layer.project.clone()) {
             // An administrator's keys go on top of a project's entry, which stays the project's.
             (Some(_), None) if merges => merge(&mut lower.value, &higher.value),
@@ -52,7 +52,7 @@ impl Survey<'_> {
                 }
                 if is_in_force || lower.layer.trust == Trust::Unapproved {
                     lower.standing = Standing::Shadowed;
-                    lower.findings.push(self.about(&higher.source.path, shadowed));
+                    lower.findings.push(self.about(&higher.source.path, RawFinding::note(Shadowed::Plain)));
                 }
             }
             (low, Some(project)) => {
@@ -70,7 +70,7 @@ impl Survey<'_> {
                 if is_here && higher.layer.trust != Trust::Unapproved {
                     lower.standing = Standing::Shadowed;
                 }
-                let finding = shadowed.variant("in-project").param("project", self.machine.abbreviate(&project));
+                let finding = RawFinding::note(Shadowed::InProject { project: self.machine.abbreviate(&project) });
                 lower.findings.push(self.about(&higher.source.path, finding));
             }
             (_, None) => {}

@@ -5,6 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::{Scratch, names, usual};
+use crate::model::cause::StaleSetting;
 use crate::model::{ClientId, Os, Query, Standing};
 use crate::stages::clients::gemini;
 use crate::stages::launch::Planner;
@@ -47,7 +48,7 @@ fn a_syntax_error_gives_its_place_and_quotes_nothing() {
     scratch.write(".codex/config.toml", "a = 1\nkey = hunter2hunter2");
     scratch.write(".continue/config.yaml", "a: 1\nkey: *hunter2hunter2");
     for file in scratch.discover().files {
-        assert_eq!(file.findings[0].params["line"], "2");
+        assert_eq!(file.findings[0].place.line, Some(2));
         assert!(!format!("{file:?}").contains("hunter2"), "{file:?}");
     }
 }
@@ -133,7 +134,7 @@ fn geminis_old_keys_are_stale_until_their_new_place_is_set() {
     );
     let [finding] = &scratch.discover().files[0].findings[..] else { panic!("one stale key") };
     let moved = ("selectedAuthType", "security.auth.selectedType");
-    assert_eq!((finding.params["old"].as_str(), finding.params["new"].as_str()), moved);
+    assert_eq!(finding.cause, StaleSetting::Plain { old: moved.0.into(), new: moved.1.into() }.into());
     assert_eq!(gemini::stale_settings(&scratch.machine.env), Some((file, vec![moved])));
 }
 

@@ -107,16 +107,18 @@ pub(crate) fn usual(entry: Value) -> Value {
 
 /// The id of each finding's message.
 pub(crate) fn names(findings: &[RawFinding]) -> Vec<String> {
-    let name =
-        |f: &RawFinding| f.variant.as_ref().map_or(f.code.to_string(), |variant| format!("{}--{variant}", f.code));
+    let name = |finding: &RawFinding| match finding.spelled().variant {
+        Some(variant) => format!("{}--{variant}", finding.code()),
+        None => finding.code().to_string(),
+    };
     findings.iter().map(name).collect()
 }
 
 fn assert_worded(findings: &[RawFinding]) {
-    for (finding, id) in findings.iter().zip(names(findings)) {
+    for (finding, id) in findings.iter().map(RawFinding::spelled).zip(names(findings)) {
         for language in [Language::English, Language::Japanese] {
             assert_ne!(language.text(&id), id);
-            let words = format!("{:?}", language.wording(finding));
+            let words = format!("{:?}", language.wording(&finding));
             assert!(finding.params.values().any(|value| value.contains("{$")) || !words.contains("{$"), "{words}");
         }
     }

@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use super::SHOWN_BYTES;
 use super::schema::local_target;
+use crate::model::cause::OutputSchemaMismatch;
 use crate::model::text::clip;
-use crate::model::{Code, Layer, Listing, RawFinding};
+use crate::model::{Layer, Listing, RawFinding};
 
 /// A few references that each name the next twice can stand for billions of checks.
 const EXPANDED_VALUES: usize = 100_000;
@@ -15,15 +16,17 @@ const EXPANDED_DEPTH: usize = 200;
 pub fn output_mismatch(listing: &Listing, tool: &str, result: &Value) -> Option<RawFinding> {
     let listed = listing.tools.iter().find(|listed| listed["name"] == tool)?;
     let schema = listed.get("outputSchema").filter(|schema| schema.is_object() && result["isError"] != true)?;
-    let finding = RawFinding::error(Code::OutputSchemaMismatch).layer(Layer::Call).param("tool", tool);
-    let Some(content) = result.get("structuredContent") else { return Some(finding.variant("absent")) };
+    let finding = |cause: OutputSchemaMismatch| RawFinding::error(cause).layer(Layer::Call);
+    let Some(content) = result.get("structuredContent") else {
+        return Some(finding(OutputSchemaMismatch::Absent { tool: tool.into() }));
+    };
     Expansion { root: schema, path: Vec::new(), values: 0 }.measure(schema)?;
     // The library is built without the means to fetch a reference. A schema that needs one fails nothing.
     let validator = jsonschema::options().should_validate_formats(false).build(schema).ok()?;
     let error = validator.validate(content).err()?;
     // Masked, since a result's values are never stored.
     let line = format!("structuredContent{}: {}", error.instance_path(), error.masked());
-    Some(finding.evidence(clip(&line, SHOWN_BYTES)))
+    Some(finding(OutputSchemaMismatch::Plain).evidence(clip(&line, SHOWN_BYTES)))
 }
 
 struct Expansion<'a> {
@@ -66,7 +69,10 @@ mod tests {
         let schema = json!({ "type": "object", "properties": { "n": { "type": "integer" } } });
         assert_eq!(check(schema.clone(), json!({ "structuredContent": { "n": 1 } })), None);
         assert_eq!(check(schema.clone(), json!({ "isError": true })), None);
-        assert_eq!(check(schema.clone(), json!({})).unwrap().variant.unwrap(), "absent");
+        assert_eq!(
+            check(schema.clone(), json!({})).unwrap().cause,
+            OutputSchemaMismatch::Absent { tool: "t".into() }.into()
+        );
         let evidence = check(schema, json!({ "structuredContent": { "n": "private" } })).unwrap().evidence.unwrap();
         assert!(evidence.starts_with("structuredContent/n: ") && !evidence.contains("private"), "{evidence}");
     }

@@ -1,52 +1,80 @@
 //! The finding for each way in which an HTTP request fails.
 
-use crate::model::{Code, HttpFault, Layer, ObstacleKind, RawFinding, Refusal, SignInObstacle, TlsFault};
+use crate::model::cause::{
+    ConfigEntryInvalid, ConnectionRefused, CredentialRejected, Exited, HttpError, NotMcp, SignInRequired, TlsUntrusted,
+    WrongTransport,
+};
+use crate::model::{
+    Cause, HttpFault, Layer, ObstacleKind, RawFinding, Refusal, Severity, SignInObstacle, TlsFault, Transport,
+};
 
 pub(super) fn explain(layer: Layer, fault: &HttpFault) -> RawFinding {
-    let error = |code, variant: &str| RawFinding::error(code).variant(variant);
     match fault {
-        HttpFault::BadUrl => error(Code::ConfigEntryInvalid, "unusable-url"),
-        HttpFault::BadHeader(name) => error(Code::ConfigEntryInvalid, "unusable-header").param("name", name),
+        HttpFault::BadUrl => RawFinding::error(ConfigEntryInvalid::UnusableUrl),
+        HttpFault::BadHeader(name) => RawFinding::error(ConfigEntryInvalid::UnusableHeader { name: name.clone() }),
         HttpFault::UnsupportedScheme(scheme) => {
-            RawFinding::note(Code::WrongTransport).variant("unsupported").param("scheme", scheme)
+            RawFinding::note(WrongTransport::Unsupported { scheme: scheme.clone() })
         }
-        HttpFault::HeaderHelper(detail) => error(Code::Exited, "header-helper").evidence(detail),
+        HttpFault::HeaderHelper(detail) => RawFinding::error(Exited::HeaderHelper).evidence(detail),
         HttpFault::Lookup { host, detail } => {
-            error(Code::ConnectionRefused, "lookup").param("host", host).evidence(detail)
+            RawFinding::error(ConnectionRefused::Lookup { host: host.clone() }).evidence(detail)
         }
-        HttpFault::Barred(host) => RawFinding::warning(Code::NotMcp).variant("private-redirect").param("host", host),
+        HttpFault::Barred(host) => RawFinding::warning(NotMcp::PrivateRedirect { host: host.clone() }),
         HttpFault::Refused { address, listening: None } => {
-            error(Code::ConnectionRefused, "nobody").param("address", address)
+            RawFinding::error(ConnectionRefused::Nobody { address: address.clone() })
         }
         HttpFault::Refused { address, listening: Some(listening) } => {
-            error(Code::ConnectionRefused, "other-family").param("address", address).param("listening", listening)
+            RawFinding::error(ConnectionRefused::OtherFamily { address: address.clone(), listening: listening.clone() })
         }
         HttpFault::Unreachable { address, detail } => {
-            error(Code::ConnectionRefused, "unreachable").param("address", address).evidence(detail)
+            RawFinding::error(ConnectionRefused::Unreachable { address: address.clone() }).evidence(detail)
         }
         HttpFault::Proxy { proxy, detail } => {
-            error(Code::ConnectionRefused, "proxy").param("proxy", proxy).evidence(detail)
+            RawFinding::error(ConnectionRefused::Proxy { proxy: proxy.clone() }).evidence(detail)
         }
-        HttpFault::Tls { fault: fault @ (TlsFault::NotTls | TlsFault::Handshake), detail } => {
-            error(Code::ConnectionRefused, &fault.to_string()).evidence(detail)
-        }
-        HttpFault::Tls { fault, detail } => error(Code::TlsUntrusted, &format!("server-{fault}")).evidence(detail),
-        HttpFault::Dropped(detail) => error(Code::HttpError, "dropped").evidence(detail),
+
+        HttpFault::Tls { fault, detail } => RawFinding::error(tls(*fault)).evidence(detail),
+        HttpFault::Dropped(detail) => RawFinding::error(HttpError::Dropped).evidence(detail),
         HttpFault::Redirect { status, target } => {
-            error(Code::NotMcp, "redirect").param("target", target).evidence(format!("HTTP {status} → {target}"))
+            RawFinding::error(NotMcp::Redirect { target: target.clone() }).evidence(format!("HTTP {status} → {target}"))
         }
         HttpFault::Status(refusal) => refused(layer, refusal).evidence(&refusal.line),
         HttpFault::Page { content_type, title } => {
-            let variant = if content_type.contains("html") { "page" } else { "content-type" };
-            error(Code::NotMcp, variant).evidence(format!("{content_type} {title}").trim_end())
+            let cause = if content_type.contains("html") { NotMcp::Page } else { NotMcp::ContentType };
+            RawFinding::error(cause).evidence(format!("{content_type} {title}").trim_end())
         }
-        HttpFault::WrongTransport(speaks) => error(Code::WrongTransport, &format!("speaks-{speaks}")),
-        HttpFault::ForeignEndpoint(origin) => error(Code::NotMcp, "foreign-endpoint").param("origin", origin),
-        HttpFault::SignIn(None) => RawFinding::note(Code::SignInRequired),
+        HttpFault::WrongTransport(Transport::Sse) => RawFinding::error(WrongTransport::SpeaksSse),
+        HttpFault::WrongTransport(_) => RawFinding::error(WrongTransport::SpeaksHttp),
+        HttpFault::ForeignEndpoint(origin) => RawFinding::error(NotMcp::ForeignEndpoint { origin: origin.clone() }),
+        HttpFault::SignIn(None) => RawFinding::note(SignInRequired::Plain),
         HttpFault::SignIn(Some(SignInObstacle { kind, detail })) => {
-            let finding = if *kind == ObstacleKind::PrivateAddress { RawFinding::note } else { RawFinding::warning };
-            finding(Code::SignInRequired).variant(kind.to_string()).evidence(detail)
+            let severity = if *kind == ObstacleKind::PrivateAddress { Severity::Note } else { Severity::Warning };
+            RawFinding::new(obstacle(*kind), severity).evidence(detail)
         }
+    }
+}
+
+fn tls(fault: TlsFault) -> Cause {
+    match fault {
+        TlsFault::UnknownIssuer => TlsUntrusted::ServerUnknownIssuer.into(),
+        TlsFault::Expired => TlsUntrusted::ServerExpired.into(),
+        TlsFault::WrongName => TlsUntrusted::ServerWrongName.into(),
+        TlsFault::NotTls => ConnectionRefused::NotTls.into(),
+        TlsFault::Handshake => ConnectionRefused::Handshake.into(),
+    }
+}
+
+fn obstacle(kind: ObstacleKind) -> SignInRequired {
+    match kind {
+        ObstacleKind::NoMetadata => SignInRequired::NoMetadata,
+        ObstacleKind::ResourceMismatch => SignInRequired::ResourceMismatch,
+        ObstacleKind::NoIssuer => SignInRequired::NoIssuer,
+        ObstacleKind::NoIssuerMetadata => SignInRequired::NoIssuerMetadata,
+        ObstacleKind::IssuerMismatch => SignInRequired::IssuerMismatch,
+        ObstacleKind::BadEndpoint => SignInRequired::BadEndpoint,
+        ObstacleKind::NoPkce => SignInRequired::NoPkce,
+        ObstacleKind::NoRegistration => SignInRequired::NoRegistration,
+        ObstacleKind::PrivateAddress => SignInRequired::PrivateAddress,
     }
 }
 
@@ -56,16 +84,16 @@ fn refused(layer: Layer, refusal: &Refusal) -> RawFinding {
         ["host header", "invalid host", "host not", "forbidden host", "origin"].iter().any(|w| words.contains(w));
     let lacks_scope = refusal.challenge.as_ref().is_some_and(|challenge| challenge.contains("insufficient_scope"));
     match refusal.status {
-        _ if refusal.wants_credential() && !refusal.had_credential => RawFinding::note(Code::SignInRequired),
-        403 if lacks_scope => RawFinding::error(Code::CredentialRejected).variant("scope"),
-        400 | 403 if names_host => RawFinding::error(Code::HttpError).variant("host"),
-        421 => RawFinding::error(Code::HttpError).variant("host"),
-        401 | 403 if refusal.had_credential => RawFinding::error(Code::CredentialRejected),
-        403 => RawFinding::error(Code::HttpError).variant("forbidden"),
-        404 if refusal.had_session => RawFinding::error(Code::HttpError).variant("session"),
-        404 | 405 | 410 | 501 if layer == Layer::Launch => RawFinding::error(Code::NotMcp).variant("path"),
-        429 => RawFinding::warning(Code::HttpError).variant("rate-limit"),
-        status @ 500.. => RawFinding::error(Code::HttpError).variant("server").param("status", status),
-        _ => RawFinding::error(Code::HttpError),
+        _ if refusal.wants_credential() && !refusal.had_credential => RawFinding::note(SignInRequired::Plain),
+        403 if lacks_scope => RawFinding::error(CredentialRejected::Scope),
+        400 | 403 if names_host => RawFinding::error(HttpError::Host),
+        421 => RawFinding::error(HttpError::Host),
+        401 | 403 if refusal.had_credential => RawFinding::error(CredentialRejected::Plain),
+        403 => RawFinding::error(HttpError::Forbidden),
+        404 if refusal.had_session => RawFinding::error(HttpError::Session),
+        404 | 405 | 410 | 501 if layer == Layer::Launch => RawFinding::error(NotMcp::Path),
+        429 => RawFinding::warning(HttpError::RateLimit),
+        status @ 500.. => RawFinding::error(HttpError::Server { status: status.to_string() }),
+        _ => RawFinding::error(HttpError::Plain),
     }
 }

@@ -25,7 +25,7 @@ fn a_command_on_the_terminals_path_alone_is_launched_with_a_warning() {
             (plan.basis, names(&plan.findings)),
             (Basis::DesktopSession, vec!["command-not-found--off-path".into()])
         );
-        assert_eq!(plan.findings[0].params["found"], program.to_string_lossy());
+        assert_eq!(plan.findings[0].cause.found(), program.to_str());
         assert_eq!(plan.process().unwrap().env.search_path().last().unwrap(), program.parent().unwrap());
     }
     for command in [json!(program), json!("sh"), json!("installed-nowhere")] {

@@ -7,8 +7,9 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::{log, plugins, policy};
+use crate::model::cause::ConfigEntryInvalid;
 use crate::model::machine::Machine;
-use crate::model::{ClientId, Code, Format, RawFinding, Scope, Trust};
+use crate::model::{ClientId, Format, RawFinding, Scope, Trust};
 use crate::stages::clients::folders::{real, under};
 use crate::stages::clients::survey::{Entry, Layer, Survey, strings, text_map};
 use crate::stages::config::Document;
@@ -211,8 +212,8 @@ impl Files<'_> {
                 .extend(settings.iter().flat_map(|(_, file)| text_map(&file.value["env"]).into_keys()));
         }
         if RESERVED_NAMES.contains(&entry.name.as_str()) {
-            let finding = RawFinding::error(Code::ConfigEntryInvalid).variant("reserved-name");
-            entry.reject(survey.about(&entry.source.path, finding.param("name", &entry.name)));
+            let finding = RawFinding::error(ConfigEntryInvalid::ReservedName { name: entry.name.clone() });
+            entry.reject(survey.about(&entry.source.path, finding));
         }
         entry.last_used = project.and_then(|project| {
             let sessions = folder(survey.machine).join("projects").join(log::dashed(&project.to_string_lossy()));

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use crate::model::cause::Shadowed;
 use crate::model::files::{children, newest};
 use crate::model::machine::Machine;
-use crate::model::{ConnectionOutcome, Os, Registration, Scope};
+use crate::model::{Cause, ConnectionOutcome, Os, Registration, Scope};
 use crate::stages::clients::logs::{Attempt, Log, failure_in};
 
 /// A path or a name, as Claude Code makes a folder's name of it.
@@ -32,7 +33,10 @@ pub(super) fn find(machine: &Machine, registration: &Registration) -> Option<Log
     };
     // Where a project has its own server of this name, the log there is about that one.
     let is_shadowed = |folder: &PathBuf| {
-        let mut projects = registration.findings.iter().filter_map(|finding| finding.params.get("project"));
+        let mut projects = registration.findings.iter().filter_map(|finding| match &finding.cause {
+            Cause::Shadowed(Shadowed::InProject { project }) => Some(project),
+            _ => None,
+        });
         projects.any(|project| folder.ends_with(dashed(&project.replacen('~', &machine.home.to_string_lossy(), 1))))
     };
     let latest = newest(folders.into_iter().filter(|folder| !is_shadowed(folder)).map(|folder| folder.join(&leaf)))?;

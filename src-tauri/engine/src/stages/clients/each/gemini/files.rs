@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{moved, trust};
+use crate::model::cause::StaleSetting;
 use crate::model::machine::Machine;
-use crate::model::{Code, Format, RawFinding, Scope};
+use crate::model::{Format, RawFinding, Scope};
 use crate::stages::clients::folders::under;
 use crate::stages::clients::survey::{Entry, Layer, Survey, strings};
 use crate::stages::config::dotenv;
@@ -74,8 +75,8 @@ pub(super) fn settings_file(survey: &mut Survey<'_>, path: &Path, layer: &Layer)
     let entries = survey.entries(path, layer);
     let settings = survey.settings(path);
     for (old, new) in moved::left_behind(&settings.value) {
-        let finding = RawFinding::warning(Code::StaleSetting).param("old", old).param("new", new);
-        survey.report(path, [survey.about(path, finding.param("line", settings.line_of(&[old]).unwrap_or(1)))]);
+        let finding = RawFinding::warning(StaleSetting::Plain { old: old.to_string(), new: new.to_string() });
+        survey.report(path, [survey.about(path, finding.line(settings.line_of(&[old]).unwrap_or(1)))]);
     }
     entries
 }

@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use super::{output, prose};
 use crate::model::names::is_among;
 use crate::model::text_blocks;
+use crate::stages::diagnose::{output, prose};
 
 /// Keys that only wrap what a tool has to say.
 const PAYLOAD_KEYS: &str = "result output response data text content message msg stdout stderr body detail";
@@ -15,7 +15,7 @@ const MOST_NESTING: usize = 4;
 const MOST_FIELDS_OF_A_STATUS: usize = 4;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Reading {
+pub(in crate::stages::diagnose) enum Reading {
     Works,
     Empty,
     /// It is an error, which says this.
