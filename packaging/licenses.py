@@ -1,6 +1,7 @@
-"""Prints Trilight's licences, then those of all that is inside its programs: licenses.py TARGET
+"""Prints Trilight's licences, then those of all that is inside its programs: licenses.py TARGET [--cli]
 
-It fails on a package whose terms it cannot find.
+`--cli` keeps to the command line, as built by its system's own toolchain. It fails on a package whose terms it
+cannot find.
 """
 
 import json
@@ -41,8 +42,8 @@ def cargo(*args: str) -> str:
     return subprocess.run(["cargo", *args, "--locked"], check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-def crates(target: str) -> Iterator[Package]:
-    tree = cargo("tree", "--target", target, "--edges", "normal,no-proc-macro", "--prefix", "none")
+def crates(target: str, *features: str) -> Iterator[Package]:
+    tree = cargo("tree", *features, "--target", target, "--edges", "normal,no-proc-macro", "--prefix", "none")
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     for crate in json.loads(cargo("metadata", "--format-version", "1", "--filter-platform", target))["packages"]:
         if crate["source"] and (crate["name"], f"v{crate['version']}") in linked:
@@ -77,13 +78,13 @@ def licence_files(package: Package, packages: list[Package]) -> list[Path]:
     sys.exit(f"{package.title} includes no licence text. See {COPIES}/README.md.")
 
 
-def main(target: str) -> None:
-    packages = [*crates(target), *page_packages()]
+def main(target: str, cli_alone: bool) -> None:
+    packages = [*crates(target, "--no-default-features")] if cli_alone else [*crates(target), *page_packages()]
     files_by_title = {
         "Trilight (MIT OR Apache-2.0)": files_in(Path()),
         "Rust's standard library (MIT OR Apache-2.0)": [APACHE],
         **{package.title: licence_files(package, packages) for package in packages},
-        **(WINDOWS_PARTS if "windows" in target else {}),
+        **(WINDOWS_PARTS if "windows" in target and not cli_alone else {}),
     }
     titles_by_text: dict[str, list[str]] = defaultdict(list)
     for title, files in files_by_title.items():
@@ -95,4 +96,4 @@ def main(target: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1], "--cli" in sys.argv[2:])
