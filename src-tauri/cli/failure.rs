@@ -17,6 +17,7 @@ pub enum Failure {
     NoHome,
     Name(NameError),
     NameNeeded,
+    UnknownRepair(String),
     Store(StoreError),
     Read {
         path: PathBuf,
@@ -38,6 +39,7 @@ impl From<app::Error> for Failure {
             app::Error::Name(fault) => Self::Name(fault),
             app::Error::Store(fault) => Self::Store(fault),
             app::Error::NameNeeded => Self::NameNeeded,
+            app::Error::UnknownRepair(id) => Self::UnknownRepair(id),
         }
     }
 }
@@ -54,7 +56,7 @@ impl Failure {
         ExitCode::from(2)
     }
 
-    fn message(&self, language: Language) -> String {
+    pub fn message(&self, language: Language) -> String {
         let with_ids = |id, name: &String, ids: &[String]| {
             let lines = ids.iter().take(MOST_IDS_SHOWN).map(|id| format!("\n  {id}"));
             let more = if ids.len() > MOST_IDS_SHOWN { "\n  …" } else { "" };
@@ -77,6 +79,7 @@ impl Failure {
             }
             Self::Name(NameError::Ambiguous { name, ids }) => with_ids("failure-ambiguous-name", name, ids),
             Self::NameNeeded => language.text("failure-name-needed"),
+            Self::UnknownRepair(id) => language.format("failure-unknown-repair", &[("id", id)]),
             Self::Store(fault) => fault.message(language),
             Self::Read { path, cause } => about_file("failure-read", path, cause),
             Self::Write { path, cause } => about_file("failure-write", path, cause),

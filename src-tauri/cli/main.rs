@@ -4,6 +4,7 @@ mod commands;
 mod context;
 mod failure;
 mod help;
+mod mcp;
 mod output;
 mod progress;
 mod render;
@@ -16,7 +17,7 @@ use clap::{Parser, Subcommand};
 use trilight_engine::model::machine::{Frontend, Machine};
 
 use self::commands::{
-    approve, bundle, check, completions, explain, fix, history, list, schema, set, settings, undo, watch, wrap,
+    approve, bundle, check, completions, explain, fix, history, list, schema, set, settings, status, undo, watch, wrap,
 };
 use self::context::Context;
 use self::failure::Failure;
@@ -33,6 +34,7 @@ struct Cli {
 enum Command {
     List(list::Args),
     Check(check::Args),
+    Status(status::Args),
     Approve(approve::Args),
     Watch(watch::Args),
     History(history::Args),
@@ -41,6 +43,7 @@ enum Command {
     Bundle(bundle::Args),
     Set(set::Args),
     Settings(settings::Args),
+    Mcp(commands::mcp::Args),
     Wrap(wrap::Args),
     Explain(explain::Args),
     Schema,
@@ -52,6 +55,7 @@ impl Command {
         match self {
             Self::List(args) => list::run(args, context),
             Self::Check(args) => check::run(args, context).await,
+            Self::Status(args) => status::run(args, context),
             Self::Approve(args) => approve::run(args, context),
             Self::Watch(args) => watch::run(args, context).await,
             Self::History(args) => history::run(args, context),
@@ -60,6 +64,7 @@ impl Command {
             Self::Bundle(args) => bundle::run(args, context).await,
             Self::Set(args) => set::run(args, context),
             Self::Settings(args) => settings::run(args, context),
+            Self::Mcp(args) => commands::mcp::run(args, context).await,
             Self::Wrap(args) => wrap::run(args, context).await,
             Self::Explain(args) => explain::run(&args, context),
             Self::Schema => schema::run(),

@@ -1,5 +1,6 @@
 //! The `trilight` program, run as a user runs it, in a scratch home folder.
 
+mod agents;
 mod approval;
 mod bundle;
 mod choices;
@@ -9,6 +10,7 @@ mod deep_check;
 mod diagnosis;
 mod guard;
 mod history;
+mod junit;
 mod layers;
 mod manual;
 mod processes;
@@ -27,6 +29,7 @@ mod sweep;
 mod terminal;
 mod tether;
 mod usage;
+mod verdict;
 mod watch;
 #[cfg(windows)]
 mod windows;

@@ -39,6 +39,7 @@ with scratch() as box:
     subprocess.run([PROMTOOL, "check", "rules", RULES], check=True)
     box.env["MCP_TIMEOUT"] = "6000"
     servers = {"fine": box.scripted("fine"), "slow": box.scripted("slow", delayMs=3200)}
+    servers["dead-key"] = box.scripted("dead-key", answer={"text": "401 Unauthorized: invalid API key", "isError": True})
     box.register(servers | {'a "wrapper"': box.scripted("wrapper", answer={"run": "absent-tool"})})
     (box.home / "rules.yml").write_text(re.sub(r"for: \w+", "for: 0s", RULES.read_text()))
     metrics, web = free_address(), free_address()
@@ -51,6 +52,7 @@ with scratch() as box:
     flags = ["--config.file=prometheus.yml", "--storage.tsdb.path=series", f"--web.listen-address={web}"]
     with box.started(TRILIGHT, "watch", "--metrics", metrics), box.started(PROMETHEUS, *flags):
         wanted = {("McpLayerFailing", 'a "wrapper"', "call"), ("McpHandshakeNearLimit", "slow", None)}
+        wanted |= {("McpServerAtRisk", "dead-key", None), ("McpServerAtRisk", "slow", None)}
         wait_for(f"exactly these alerts: {wanted}", lambda: firing(web) == wanted)
         subprocess.run([PROMTOOL, "check", "metrics"], input=fetch(f"http://{metrics}/metrics"), text=True, check=True)
     print(f"Prometheus raised exactly {sorted(wanted)}")

@@ -1,5 +1,6 @@
 //! `trilight check`: probes all three layers now.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -45,6 +46,8 @@ pub struct Args {
     deep: bool,
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     wait: Option<Duration>,
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
 }
@@ -62,6 +65,9 @@ pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure>
             Saving::ToolUnlisted(tool) => language.format("cli-not-saved", &[("tool", tool), ("name", &name)]),
         };
         render::warn(&remark);
+    }
+    if let Some(path) = &args.junit {
+        args.output.write_junit(&app, &results, path)?;
     }
     Ok(code)
 }

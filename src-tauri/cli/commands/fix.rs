@@ -30,6 +30,8 @@ pub struct Args {
     #[arg(long, value_name = "KIND", value_parser = values::repair_kind())]
     only: Vec<Kind>,
     #[arg(long, conflicts_with = "only")]
+    id: Option<String>,
+    #[arg(long, conflicts_with = "only")]
     update: bool,
     #[command(flatten)]
     selection: Selection,
@@ -46,8 +48,8 @@ struct Document<'a> {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
-    let Args { names, yes, only, update, selection, json } = args;
-    let request = FixRequest { query: selection.query()?, names, yes, only, update };
+    let Args { names, yes, only, id, update, selection, json } = args;
+    let request = FixRequest { query: selection.query()?, names, yes, only, id, update };
     let app = context.app()?;
     let terminal = Terminal {
         json,
@@ -121,7 +123,7 @@ impl fmt::Display for ClosingWords<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { fixed, request, terminal } = self;
         let language = terminal.language;
-        let offered_every_kind = request.only.is_empty() && !request.update;
+        let offered_every_kind = request.only.is_empty() && request.id.is_none() && !request.update;
         if offered_every_kind && !fixed.by_hand.is_empty() {
             writeln!(out, "{}", language.text("fix-by-hand"))?;
             for (subject, finding) in &fixed.by_hand {

@@ -24,6 +24,8 @@ pub struct Args {
     forget_check: bool,
     #[command(flatten)]
     selection: Selection,
+    #[arg(long)]
+    json: bool,
 }
 
 /// `None` leaves the mode to Trilight.
@@ -34,6 +36,10 @@ pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
     let query = args.selection.query()?;
     let (app, language) = (context.app()?, context.language);
     let monitoring = app.set(&query, &args.name, &args.changes())?;
+    if args.json {
+        render::print_json(&monitoring)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let mut table = Table::default();
     for (label, value) in [
         ("cli-id", monitoring.id),

@@ -26,6 +26,9 @@ pub struct Args {
     paused: Option<bool>,
     #[arg(long, value_parser = PossibleValuesParser::new(["system", "en", "ja"]).map(|name| LanguageChoice(name.parse().ok())))]
     language: Option<LanguageChoice>,
+    // The settings are JSON either way, and a script may pass this to every command.
+    #[arg(long)]
+    json: bool,
 }
 
 /// `None` follows the system.

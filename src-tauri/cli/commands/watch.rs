@@ -9,7 +9,7 @@ use std::time::Duration;
 use chrono::Local;
 use tokio::net::TcpListener;
 use trilight_engine::app::monitor::{Event, MonitorOptions, Role, metrics};
-use trilight_engine::app::report::{ServerEntry, summary};
+use trilight_engine::app::report::summary;
 use trilight_engine::app::{App, Status, Survey};
 use trilight_engine::model::i18n::Language;
 
@@ -88,7 +88,7 @@ impl Printer {
 
     fn line(&self, status: &Status) -> serde_json::Result<String> {
         if self.args.json {
-            return Ok(serde_json::to_string(&ServerEntry::new(status, self.language, false))? + "\n");
+            return Ok(serde_json::to_string(&self.app.report_entry(status))? + "\n");
         }
         let [launch, tools, call] = status.layers().states().map(|state| render::light(state, self.language));
         let time = Cell::styled(&Local::now().format("%m-%d %H:%M:%S").to_string(), DIM);

@@ -2,6 +2,7 @@
 
 mod deep;
 mod details;
+mod junit;
 pub mod repair;
 mod report;
 mod table;
@@ -16,6 +17,7 @@ use trilight_engine::model::i18n::Language;
 use trilight_engine::model::redact::printable;
 
 pub use self::deep::deep_check;
+pub use self::junit::Junit;
 pub use self::report::{Listing, finding};
 pub use self::table::{Cell, Table};
 pub use self::width::{columns, wrapped, wrapped_to};

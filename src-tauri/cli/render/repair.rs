@@ -12,7 +12,7 @@ pub struct Offer<'a>(pub &'a Proposal);
 
 impl fmt::Display for Offer<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Proposal { server, title, reason, file, diff, cautions, obstacle, snippet, .. } = self.0;
+        let Proposal { id, server, title, reason, file, diff, cautions, obstacle, snippet, .. } = self.0;
         let heading = one_line(server.as_ref().unwrap_or(file));
         let reason = reason.as_deref().map(|reason| format!("  {}", one_line(reason))).unwrap_or_default();
         writeln!(out, "{BOLD}{heading}{BOLD:#}{reason}")?;
@@ -31,6 +31,9 @@ impl fmt::Display for Offer<'_> {
             .chain(obstacle)
             .try_for_each(|caution| writeln!(out, "{}", wrapped(&format!("  {warning} "), &one_line(caution))))?;
         snippet.iter().flat_map(|snippet| snippet.lines()).try_for_each(|line| writeln!(out, "    {line}"))?;
+        if obstacle.is_none() {
+            writeln!(out, "  {DIM}--id {id}{DIM:#}")?;
+        }
         writeln!(out)
     }
 }

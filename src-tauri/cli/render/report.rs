@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use anstyle::AnsiColor;
 use trilight_engine::app::report::{Tally, WordedFinding, caption};
-use trilight_engine::app::{Status, Survey, usual_file};
+use trilight_engine::app::{App, Status, Survey, usual_file};
 use trilight_engine::model::i18n::Language;
 use trilight_engine::model::machine::Machine;
 use trilight_engine::model::redact::printable;
@@ -13,6 +13,7 @@ use trilight_engine::model::{ClientId, Layer, Severity};
 use super::{BOLD, Cell, DIM, Table, details, light, one_line, wrapped};
 
 pub struct Listing<'a> {
+    pub app: &'a App,
     pub survey: &'a Survey,
     pub statuses: &'a [Status],
     /// A `check`, as opposed to a `list`.
@@ -106,15 +107,22 @@ impl Listing<'_> {
     }
 
     fn causes(&self, out: &mut impl Write, status: &Status) -> fmt::Result {
-        let of_a_file = |finding: &&_| self.survey.files.iter().any(|file| file.findings.contains(finding));
-        let own: Vec<_> = status.findings.iter().filter(|finding| !of_a_file(finding)).collect();
+        let of_a_file = |finding| self.survey.files.iter().any(|file| file.findings.contains(finding));
+        let worded = status.findings.iter().zip(self.app.findings_with_commands(status));
+        let own: Vec<_> = worded.filter(|(finding, _)| !of_a_file(*finding)).map(|(_, worded)| worded).collect();
         if own.is_empty() && !self.verbose {
             return Ok(());
         }
         let [name, client] = self.who(status);
         let place = status.server.place(self.machine).map(|place| format!(" · {place}")).unwrap_or_default();
         writeln!(out, "\n{name} · {client}{}", Cell::styled(&place, DIM))?;
-        own.into_iter().try_for_each(|each| finding(out, &WordedFinding::new(each, self.language)))?;
+        for each in &own {
+            finding(out, each)?;
+            // It is never wrapped, so that it can be copied whole.
+            if let Some(words) = each.command.as_ref().filter(|words| !remedy_spells_out(each, words)) {
+                writeln!(out, "    {DIM}${DIM:#} {}", one_line(&self.app.shell_line(words)))?;
+            }
+        }
         if self.verbose { details::write(out, status, self.language) } else { Ok(()) }
     }
 
@@ -134,6 +142,11 @@ impl Listing<'_> {
             remainder.map(|text| format!(" · {text}")).unwrap_or_default()
         )
     }
+}
+
+fn remedy_spells_out(finding: &WordedFinding, command: &[String]) -> bool {
+    let with_arguments = format!("`{} ", command[..2].join(" "));
+    finding.remedy.as_ref().is_some_and(|remedy| remedy.contains(&with_arguments))
 }
 
 /// What happened, the decisive line, and the next step.

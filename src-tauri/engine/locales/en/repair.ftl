@@ -132,6 +132,8 @@ fix-nothing = There is nothing to repair.
 fix-no-update = There is no newer version of a package that Trilight installed.
 fix-by-hand = Trilight has no repair for this:
 fix-by-name = There is an optional repair for `{ $name }`. To see it, run `trilight fix` with that name.
+help-fix-id = Only the repair with this id, which an earlier run showed
+failure-unknown-repair = no repair has the id { $id }. An id changes with its file; run `trilight fix` again for the present ones
 fix-undo-hint = `trilight undo` takes the last repair back.
 
 help-fix = Show repairs for what a probe finds, and apply them after a yes

@@ -131,6 +131,8 @@ fix-nothing = 修復するものはありません。
 fix-no-update = Trilight がインストールしたパッケージに、新しいバージョンはありません。
 fix-by-hand = 次の問題は自動では修復できません:
 fix-by-name = `{ $name }` には任意の修復があります。確認するには、この名前を指定して `trilight fix` を実行してください。
+help-fix-id = 以前の実行で表示された、この ID の修復だけを対象にします
+failure-unknown-repair = ID が { $id } の修復はありません。ID はファイルの内容とともに変わります。`trilight fix` をもう一度実行して確認してください
 fix-undo-hint = 直前の修復は `trilight undo` で取り消せます。
 
 help-fix = 検査で見つかった問題の修復案を表示し、同意の後に適用します

@@ -11,4 +11,6 @@ pub enum Error {
     Store(#[from] StoreError),
     #[error("a call needs the name of the server that it is meant for")]
     NameNeeded,
+    #[error("no repair has the id {0}")]
+    UnknownRepair(String),
 }

@@ -4,8 +4,8 @@
 //!
 //! | To | Files |
 //! |---|---|
-//! | See where servers stand | `list`, `status`, `history`, `explain` |
-//! | Probe them | `check`, `probe`, `call`, `watch`, [`deep_check`] |
+//! | See where servers stand | `list`, `status`, `history`, `explain`, `next_step` |
+//! | Probe them | `check`, `recheck`, `probe`, `call`, `watch`, [`deep_check`] |
 //! | Choose | `approve`, `set`, `settings` |
 //! | Mend | [`fix`], `undo` |
 //! | Ask for help | `export` |
@@ -27,8 +27,10 @@ mod handle;
 mod history;
 mod list;
 pub mod monitor;
+mod next_step;
 mod probe;
 mod progress;
+mod recheck;
 pub mod repair;
 pub mod report;
 mod results;
@@ -53,7 +55,7 @@ pub use self::set::{Monitoring, ServerChange};
 pub use self::settings::{SettingsEdit, assumed_limits};
 pub use self::status::ServerPage;
 pub use self::undo::Undone;
-pub use crate::engine::{Attention, NameError, Server, Status, Survey};
+pub use crate::engine::{Attention, NameError, Server, Status, Survey, SurveyedFile};
 pub use crate::stages::clients::{limit_is_assumed, usual_file};
 pub use crate::stages::history::{Mode, Settings, StoreError};
 pub use crate::stages::launch::{LaunchDetails, ValueDetails};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chrono::Utc;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::error::Error;
@@ -29,7 +29,7 @@ pub enum ServerChange {
 }
 
 /// How a server is monitored.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Monitoring {
     pub id: String,
     pub mode: Mode,

@@ -11,7 +11,9 @@ use crate::model::{Cause, Code, Cost, Finding, Layer, Layers, RawFinding, Severi
 
 /// Ordered from the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
+#[derive(schemars::JsonSchema, strum::Display, strum::VariantArray)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Attention {
     Broken,
     AtRisk,

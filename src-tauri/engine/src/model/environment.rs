@@ -65,7 +65,22 @@ impl Environment {
         for (name, value) in std::env::vars_os() {
             env.set(name.to_string_lossy(), value.to_string_lossy(), Origin::Inherited);
         }
+        if let Some(path) = env.path_before_uvx() {
+            env.set("PATH", path, Origin::Inherited);
+        }
         env
+    }
+
+    /// `uvx trilight` puts its own virtual environment first on `PATH`, where that Python would stand in for the
+    /// user's. `uv run` does too, but names the environment, which is then the user's own choice.
+    fn path_before_uvx(&self) -> Option<String> {
+        self.get("UV")?;
+        let (first, rest) = self.get("PATH")?.split_once(self.os.path_separator())?;
+        let programs = dunce::canonicalize(first).ok()?;
+        let root = programs.parent().filter(|root| root.join("pyvenv.cfg").is_file())?;
+        let holds_trilight = std::env::current_exe().and_then(dunce::canonicalize).ok()?.starts_with(&programs);
+        let named = self.get("VIRTUAL_ENV").and_then(|folder| dunce::canonicalize(folder).ok());
+        (holds_trilight && named.as_deref() != Some(root)).then(|| rest.to_owned())
     }
 
     pub fn inherited<'a>(os: Os, pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {

@@ -14,6 +14,8 @@ pub struct FixRequest {
     pub yes: bool,
     /// The kinds of repair to offer. None at all means every kind.
     pub only: Vec<Kind>,
+    /// Offer only the repair with this id, which an earlier run showed.
+    pub id: Option<String>,
     /// Offer newer versions of what Trilight installed, in place of repairs.
     pub update: bool,
 }

@@ -131,7 +131,8 @@ impl<'a, D: Dialogue> Session<'a, D> {
         if self.request.update {
             return self.repairer.propose_update(survey, server).await.into_iter().collect();
         }
-        let choice = if self.request.names.is_empty() { Choice::AmongAll } else { Choice::ByName };
+        let is_chosen = !self.request.names.is_empty() || self.request.id.is_some();
+        let choice = if is_chosen { Choice::ByName } else { Choice::AmongAll };
         self.repairer.propose_for(survey, &self.status(server), choice).await
     }
 
@@ -156,7 +157,9 @@ impl<'a, D: Dialogue> Session<'a, D> {
 
     /// Each repair is offered once, or again if its file changed under the diff.
     fn is_to_be_offered(&self, proposal: &Proposal) -> bool {
-        let is_wanted = self.request.only.is_empty() || self.request.only.contains(&proposal.kind);
+        let FixRequest { only, id, .. } = self.request;
+        let is_wanted =
+            (only.is_empty() || only.contains(&proposal.kind)) && id.as_ref().is_none_or(|id| *id == proposal.id);
         let earlier: Vec<_> = self.attempts.iter().filter(|attempt| attempt.is_of(proposal)).collect();
         is_wanted && earlier.len() <= MOST_RESTARTS && earlier.iter().all(|attempt| attempt.went_stale())
     }
@@ -175,6 +178,7 @@ impl<'a, D: Dialogue> Session<'a, D> {
         let server = &status.server;
         let had_an_offer = self.attempts.iter().any(|attempt| attempt.proposal.server.as_ref() == Some(&server.id));
         self.repairs_everything()
+            && self.request.id.is_none()
             && server.hold.is_none()
             && !had_an_offer
             && repair::is_repairable(self.engine, status)

@@ -1,14 +1,15 @@
-//! The lights and the handshake times in Prometheus's text format, and the small server that offers them.
+//! The statuses, the lights and the handshake times in Prometheus's text format, and the small server that offers them.
 
 use std::fmt::Write;
 use std::time::Duration;
 
+use strum::VariantArray;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
 use super::Monitor;
-use crate::engine::{Status, blocking};
+use crate::engine::{Attention, Status, blocking};
 use crate::model::{Layer, State};
 
 const LONGEST_REQUEST: u64 = 16 * 1024;
@@ -32,6 +33,14 @@ const GAUGES: &[Gauge] = &[
 fn render(statuses: &[Status]) -> Result<String, std::fmt::Error> {
     let mut text = String::new();
     let heading = |text: &mut String, name, help| writeln!(text, "# HELP {name} {help}\n# TYPE {name} gauge");
+    heading(&mut text, "trilight_status", "1 for the status that the server has, 0 for the others.")?;
+    for status in statuses {
+        let (labels, present) = (labels(status), status.attention());
+        for &attention in Attention::VARIANTS {
+            let value = u8::from(attention == present);
+            writeln!(text, r#"trilight_status{{{labels},status="{attention}"}} {value}"#)?;
+        }
+    }
     heading(&mut text, "trilight_layer_state", "1 for the state that the layer is in, 0 for the others.")?;
     for status in statuses {
         let (labels, layers) = (labels(status), status.layers());

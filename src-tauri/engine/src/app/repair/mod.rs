@@ -26,7 +26,7 @@ pub use self::step::Kind;
 pub(crate) use self::undo::notice_returned_faults;
 pub use self::view::{Applied, DiffLine, DiffLineKind, Proposal, Row, Subject};
 use crate::engine::{Engine, Server, Status, Survey, SurveyedFile, blocking};
-use crate::model::Query;
+use crate::model::{Code, Query};
 
 /// How many shown proposals can still be applied.
 const MOST_PENDING: usize = 16;
@@ -140,9 +140,15 @@ impl Repairer {
 
 /// Whether there is a repair to review. It reads no config file and starts nothing.
 pub(crate) fn is_repairable(engine: &Engine, status: &Status) -> bool {
+    !repairable_codes(engine, status).is_empty()
+}
+
+/// The codes of the findings that a repair answers.
+pub(crate) fn repairable_codes(engine: &Engine, status: &Status) -> Vec<Code> {
     let findings = engine.raw_findings(status);
-    findings.iter().any(|finding| remedies::file::kind_for(&finding.cause).is_some())
-        || !remedies::for_server(&engine.machine, status, &findings, Choice::ByName).is_empty()
+    let of_file = findings.iter().filter(|finding| remedies::file::kind_for(&finding.cause).is_some());
+    let steps = remedies::for_server(&engine.machine, status, &findings, Choice::ByName);
+    of_file.chain(steps.iter().filter_map(|step| step.reason.as_ref())).map(|finding| finding.code()).collect()
 }
 
 /// Whether the server runs a package that Trilight installed.

@@ -1,4 +1,4 @@
-//! The JSON of `list`, `check`, `watch`, `history` and the bundle. Fields are only ever added.
+//! The JSON of `list`, `check`, `status`, `watch`, `history` and the bundle. Fields are only ever added.
 
 use std::collections::BTreeMap;
 
@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::warnings;
+use super::{Tally, warnings};
 use crate::app::deep_check::DeepCheck;
-use crate::engine::{Engine, Server, Status, SurveyedFile};
+use crate::engine::{Attention, Engine, Server, Status, SurveyedFile};
 use crate::model::i18n::{Language, Wording};
 use crate::model::redact::Redacted;
 use crate::model::{ClientId, Code, Details, Finding, Layer, Layers, LimitSource, Scope, Severity, Transport, Verdict};
@@ -21,6 +21,8 @@ const SCHEMA: u32 = 1;
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Report {
     pub schema: u32,
+    /// How many servers have each `status`.
+    pub summary: Tally,
     pub files: Vec<FileEntry>,
     /// One for each client's registration, even where several share one probe.
     pub servers: Vec<ServerEntry>,
@@ -44,12 +46,15 @@ pub struct WordedFinding {
     /// The decisive line of output.
     pub evidence: Option<Redacted>,
     pub remedy: Option<String>,
+    /// The next step, where that is a Trilight command: its words, which run as given.
+    pub command: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct ServerEntry {
     pub id: String,
     pub name: String,
+    pub status: Attention,
     pub client: ClientId,
     pub scope: Scope,
     pub project: Option<String>,
@@ -135,6 +140,7 @@ impl Report {
     ) -> Self {
         Self {
             schema: SCHEMA,
+            summary: Tally::of(statuses.iter().map(Status::attention)),
             files: files.iter().map(|file| FileEntry::new(file, language)).collect(),
             servers: statuses.iter().map(|status| ServerEntry::new(status, language, verbose)).collect(),
             warnings: warnings(engine, language),
@@ -158,7 +164,7 @@ impl WordedFinding {
     pub fn new(finding: &Finding, language: Language) -> Self {
         let Wording { message, remedy } = language.wording(finding);
         let Finding { code, severity, layer, .. } = *finding;
-        Self { code, severity, layer, message, evidence: finding.evidence.clone(), remedy }
+        Self { code, severity, layer, message, evidence: finding.evidence.clone(), remedy, command: None }
     }
 
     pub fn all(findings: &[Finding], language: Language) -> Vec<Self> {
@@ -167,7 +173,8 @@ impl WordedFinding {
 }
 
 impl ServerEntry {
-    pub fn new(Status { server, verdict, findings }: &Status, language: Language, verbose: bool) -> Self {
+    pub fn new(status: &Status, language: Language, verbose: bool) -> Self {
+        let Status { server, verdict, findings } = status;
         let (identity, limit) = (&server.registration.identity, &server.plan.limit);
         let unprobed = || Measures {
             timeout_ms: limit.ms,
@@ -178,6 +185,7 @@ impl ServerEntry {
         Self {
             id: server.id.clone(),
             name: identity.name.clone(),
+            status: status.attention(),
             client: identity.client,
             scope: identity.scope,
             project: identity.project.as_ref().map(|path| path.display().to_string()),

@@ -85,7 +85,8 @@ pub(crate) fn foreseen_call(engine: &Engine, server: &Server, language: Language
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub struct Tally {
     pub broken: u32,
     pub at_risk: u32,
