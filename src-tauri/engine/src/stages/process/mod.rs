@@ -53,7 +53,7 @@ pub(crate) struct Tree {
 /// Makes ready for launches on another core while the caller reads the files, and stays so while the result is held.
 pub fn get_ready() -> impl Sized + Send {
     #[cfg(unix)]
-    unix::start_nursery()
+    unix::start_fork_server()
 }
 
 /// Both programs call this first thing in `main`. It never returns in a process that was started as a guardian.

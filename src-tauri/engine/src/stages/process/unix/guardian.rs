@@ -49,11 +49,11 @@ pub(super) fn guard([orders, reports, stdin, stdout, stderr]: [OwnedFd; PIPE_COU
 
     // The server gets a process group that bears this process's id, and this process then leaves it. So the server
     // leads no group, as under a client, and its `kill 0` reaches only its own.
-    let nursery_group = process::getpgrp();
+    let fork_server_group = process::getpgrp();
     let _ = process::setpgid(None, None);
     let at = SystemTime::now();
     let started = start(&launch, [stdin, stdout, stderr]);
-    let _ = process::setpgid(None, Some(nursery_group));
+    let _ = process::setpgid(None, Some(fork_server_group));
     let server = match started {
         Ok(server) => server,
         Err(error) => {

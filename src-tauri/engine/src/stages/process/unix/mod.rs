@@ -2,8 +2,8 @@
 //! of its own that survives Trilight.
 
 mod family;
+mod fork_server;
 mod guardian;
-mod nursery;
 mod signals;
 mod wire;
 
@@ -19,8 +19,8 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::net::unix::pipe::{Receiver, Sender};
 
 pub(super) use self::family::Family as Gauge;
-use self::nursery::Nursery;
-pub(super) use self::nursery::serve_as_guardian;
+use self::fork_server::ForkServer;
+pub(super) use self::fork_server::serve_as_guardian;
 use self::wire::{Launch, Report};
 use super::container::Container;
 use super::{Pipes, Tree, helper};
@@ -38,13 +38,13 @@ static OPEN_FILES: LazyLock<Option<u64>> = LazyLock::new(|| {
     limit.current
 });
 
-static NURSERY: Mutex<Weak<Nursery>> = Mutex::new(Weak::new());
+static FORK_SERVER: Mutex<Weak<ForkServer>> = Mutex::new(Weak::new());
 
 pub(super) struct Held {
     orders: Sender,
     reports: Lines<BufReader<Receiver>>,
     exit: Option<Exit>,
-    _nursery: Arc<Nursery>,
+    _fork_server: Arc<ForkServer>,
 }
 
 pub(super) async fn spawn(plan: &ProcessPlan) -> Result<(Tree, Pipes), Unstartable> {
@@ -87,28 +87,28 @@ fn prepare(plan: &ProcessPlan) -> Result<Launch, Unstartable> {
     Ok(Launch { program, name, args, env, cwd, open_files: *OPEN_FILES, container })
 }
 
-/// Starts the nursery ahead of the first launch. If that fails, the launch tries again and reports why.
-pub(super) fn start_nursery() -> impl Sized + Send {
-    let nursery = helper::programs().into_iter().find_map(|program| Nursery::start(&program).ok()).map(Arc::new);
-    *NURSERY.lock() = nursery.as_ref().map(Arc::downgrade).unwrap_or_default();
-    nursery
+/// Starts the fork server ahead of the first launch. If that fails, the launch tries again and reports why.
+pub(super) fn start_fork_server() -> impl Sized + Send {
+    let fork_server = helper::programs().into_iter().find_map(|program| ForkServer::start(&program).ok()).map(Arc::new);
+    *FORK_SERVER.lock() = fork_server.as_ref().map(Arc::downgrade).unwrap_or_default();
+    fork_server
 }
 
-/// Through the nursery that is running, else a new one from the first program that works as one.
+/// Through the fork server that is running, else a new one from the first program that works as one.
 async fn launch_under_guardian(order: &[u8]) -> io::Result<(Held, Pipes, Report)> {
-    let shared = || NURSERY.lock();
+    let shared = || FORK_SERVER.lock();
     let running = shared().upgrade();
-    if let Some(nursery) = running
-        && let Ok(launched) = launch_through(nursery, order).await
+    if let Some(fork_server) = running
+        && let Ok(launched) = launch_through(fork_server, order).await
     {
         return Ok(launched);
     }
     let mut outcome = Err(io::ErrorKind::NotFound.into());
     for program in helper::programs() {
         outcome = async {
-            let nursery = Arc::new(Nursery::start(&program)?);
-            *shared() = Arc::downgrade(&nursery);
-            launch_through(nursery, order).await
+            let fork_server = Arc::new(ForkServer::start(&program)?);
+            *shared() = Arc::downgrade(&fork_server);
+            launch_through(fork_server, order).await
         }
         .await;
         if outcome.is_ok() {
@@ -118,11 +118,11 @@ async fn launch_under_guardian(order: &[u8]) -> io::Result<(Held, Pipes, Report)
     outcome
 }
 
-async fn launch_through(nursery: Arc<Nursery>, order: &[u8]) -> io::Result<(Held, Pipes, Report)> {
+async fn launch_through(fork_server: Arc<ForkServer>, order: &[u8]) -> io::Result<(Held, Pipes, Report)> {
     let ((their_orders, orders), (reports, their_reports)) = (io::pipe()?, io::pipe()?);
     let ((their_stdin, stdin), (stdout, their_stdout), (stderr, their_stderr)) =
         (io::pipe()?, io::pipe()?, io::pipe()?);
-    nursery.request_guardian([
+    fork_server.request_guardian([
         their_orders.as_fd(),
         their_reports.as_fd(),
         their_stdin.as_fd(),
@@ -139,7 +139,7 @@ async fn launch_through(nursery: Arc<Nursery>, order: &[u8]) -> io::Result<(Held
         orders: Sender::from_owned_fd(orders.into())?,
         reports: BufReader::with_capacity(256, Receiver::from_owned_fd(reports.into())?).lines(),
         exit: None,
-        _nursery: nursery,
+        _fork_server: fork_server,
     };
     held.orders.write_all(order).await?;
     let report = held.next_report().await.ok_or(io::ErrorKind::UnexpectedEof)?;
@@ -153,7 +153,7 @@ impl Held {
         }
         let exit = match self.next_report().await {
             Some(Report::Exited { code, signal }) => Exit { code, signal },
-            // The guardian was killed, and the nursery does the same to the server.
+            // The guardian was killed, and the fork server does the same to the server.
             _ => Exit { code: None, signal: Some(libc::SIGKILL) },
         };
         *self.exit.insert(exit)

@@ -1,5 +1,5 @@
 //! The process that guardians are forked from. Trilight has threads and cannot fork safely, and starting the program
-//! afresh for every launch would cost more than a small server does. A nursery lives only while some tree does.
+//! afresh for every launch would cost more than a small server does. It lives only while some tree does.
 
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
@@ -22,10 +22,10 @@ use crate::stages::process::helper;
 /// Not `trilight`, so that ending Trilight by name leaves the guardians to clean up.
 const NAME: &std::ffi::CStr = c"trilight-guard";
 
-/// Trilight's end. Dropping it lets the nursery exit.
-pub(super) struct Nursery(UnixStream);
+/// Trilight's end. Dropping it lets the fork server exit.
+pub(super) struct ForkServer(UnixStream);
 
-impl Nursery {
+impl ForkServer {
     pub fn start(program: &Path) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         let mut command = helper::command(program);
@@ -61,7 +61,7 @@ pub fn serve_as_guardian() -> ! {
         if unsafe { libc::fork() } == 0 {
             let _ = fs::File::open("/dev/null").map(rustix::stdio::dup2_stdin);
             guardian::guard(pipes);
-            // SAFETY: always safe. It skips exit handlers, which belong to the nursery.
+            // SAFETY: always safe. It skips exit handlers, which belong to the fork server.
             unsafe { libc::_exit(0) }
         }
     }
