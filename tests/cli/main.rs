@@ -2,6 +2,7 @@
 
 mod agents;
 mod approval;
+mod architecture;
 mod bundle;
 mod choices;
 mod clients;
@@ -22,6 +23,8 @@ mod recipes;
 mod released;
 mod repair_launches;
 mod repairs;
+#[cfg(unix)]
+mod results;
 mod samples;
 mod sandbox;
 #[cfg(target_os = "linux")]

@@ -89,6 +89,10 @@ fn parse(line: &[u8]) -> Result<ClientJsonRpcMessage, Box<ServerJsonRpcMessage>>
         add_missing(&mut message["params"], "capabilities", json!({}));
         add_missing(&mut message["params"], "clientInfo", json!({ "name": "", "version": "" }));
     }
+    // The SDK refuses `"arguments": null`, which some clients send for none.
+    if let Some(params) = message.get_mut("params").and_then(Value::as_object_mut) {
+        params.retain(|_, value| !value.is_null());
+    }
     let id = RequestId::deserialize(&message["id"]).ok();
     let invalid = ErrorData::invalid_request("A request is one JSON object that names a method", None);
     serde_json::from_value(message).map_err(|_| refusal(invalid, id))

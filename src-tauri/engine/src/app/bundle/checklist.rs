@@ -6,11 +6,10 @@ use ts_rs::TS;
 
 use super::section::time;
 use crate::app::report::{caption, summary};
-use crate::engine::guard::Author;
 use crate::engine::{Engine, Hold, Status};
 use crate::model::cause::StaleSetting;
 use crate::model::i18n::Language;
-use crate::model::{Cause, Code, Layer, Severity, State};
+use crate::model::{Author, Cause, Code, Layer, Severity, State};
 use crate::stages::command::package::PackageLaunch;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, strum::Display)]

@@ -44,7 +44,7 @@ pub struct Member {
 
 impl Bundle {
     /// For the servers in `only`, or for all if it is empty. Launches no server; asks runtimes for their versions.
-    pub async fn gather(engine: &Engine, survey: &Survey, only: &[Arc<Server>]) -> Self {
+    pub(super) async fn gather(engine: &Engine, survey: &Survey, only: &[Arc<Server>]) -> Self {
         let (language, anonymiser) = (engine.language(), Anonymiser::of(&engine.machine));
         let servers = if only.is_empty() { &survey.servers } else { only };
         let is_wanted = |path: &Path| {

@@ -12,9 +12,8 @@ use super::step::{Kind, Phrase};
 use super::view::{self, Applied};
 use super::write::{self, WriteError};
 use crate::app::report::WordedFinding;
-use crate::engine::guard::Author;
 use crate::engine::{Engine, ProbeOptions, Server, Status, Survey};
-use crate::model::{Code, Finding, Layer, RawFinding, State, Trust, Verdict};
+use crate::model::{Author, Code, Finding, Layer, RawFinding, State, Trust, Verdict};
 
 pub(super) async fn apply(repairer: &Repairer, prepared: &Prepared) -> Applied {
     let fresh = prepared.installation.as_ref().filter(|installation| !installation.is_present());

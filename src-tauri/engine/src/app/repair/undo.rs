@@ -10,12 +10,11 @@ use super::step::Phrase;
 use super::view::{self, Applied, DiffLine, Proposal};
 use super::write::{self, WriteError};
 use super::{Repairer, diff, remedies};
-use crate::engine::guard::Author;
 use crate::engine::{Engine, SurveyedFile};
 use crate::model::cause::{Count, Reverted};
 use crate::model::machine::Machine;
 use crate::model::redact::{Redactor, printable};
-use crate::model::{Query, RawFinding};
+use crate::model::{Author, Query, RawFinding};
 use crate::stages::config;
 
 /// What taking one repair back does to its file as that is now. `None` stands for no file.

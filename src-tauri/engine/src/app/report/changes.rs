@@ -6,9 +6,9 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::engine::guard::{Field, Reversal, Revision, Snapshot};
 use crate::engine::{Attention, Engine, Server};
 use crate::model::i18n::Language;
+use crate::model::{Field, Reversal, Revision, Snapshot};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct ConfigHistory {

@@ -8,8 +8,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 pub(crate) use self::snapshot::{command_line, credentials};
 use crate::engine::Server;
-pub(crate) use crate::model::{Author, Field, Reversal, Revision, Snapshot};
-use crate::model::{Head, Standing};
+use crate::model::{Author, Head, Revision, Standing};
 use crate::stages::history::{Store, StoreError};
 
 /// After this long without another change, the entry is taken to be as its owner wants it.

@@ -8,6 +8,7 @@ use crate::model::i18n::Language;
 pub struct Example {
     pub text: &'static str,
     /// `captured`, `constructed`, or the address that it is quoted from.
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes the page of codes, which alone shows it"))]
     pub origin: &'static str,
 }
 
