@@ -14,6 +14,7 @@ mod history;
 mod junit;
 mod layers;
 mod manual;
+mod observer;
 mod processes;
 mod protocol;
 #[cfg(unix)]

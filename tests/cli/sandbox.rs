@@ -51,7 +51,6 @@ impl Sandbox {
     }
 
     /// For real servers, whose launch a loaded machine must not turn amber.
-    #[cfg(unix)]
     pub fn patient() -> Self {
         let mut sandbox = Self::new();
         sandbox.env.insert("MCP_TIMEOUT".into(), "300000".into());

@@ -24,6 +24,8 @@ pub struct Args {
     limit: Vec<(ClientId, Duration)>,
     #[arg(long, value_name = "BOOL")]
     paused: Option<bool>,
+    #[arg(long, value_name = "BOOL")]
+    observer: Option<bool>,
     #[arg(long, value_parser = PossibleValuesParser::new(["system", "en", "ja"]).map(|name| LanguageChoice(name.parse().ok())))]
     language: Option<LanguageChoice>,
     // The settings are JSON either way, and a script may pass this to every command.
@@ -52,6 +54,7 @@ impl Args {
             self.call_interval.map(SettingsEdit::CallSeconds),
             self.daily_calls.map(SettingsEdit::DailyCallCap),
             self.paused.map(SettingsEdit::Paused),
+            self.observer.map(SettingsEdit::Observer),
             self.language.map(|LanguageChoice(language)| SettingsEdit::Language(language)),
         ];
         let mut edits: Vec<_> = asked.into_iter().flatten().collect();

@@ -18,6 +18,7 @@ pub fn write(out: &mut impl Write, status: &Status, language: Language) -> fmt::
     let list = |items: &mut dyn Iterator<Item = String>| items.collect::<Vec<_>>().join(", ");
     row("cli-server", list(&mut details.server_info.iter().chain(&verdict.protocol).map(ToString::to_string)));
     row("cli-recipe", details.recipe.clone().unwrap_or_default());
+    row("cli-observer", details.observer.map(|used| language.text(&format!("observer.{used}"))).unwrap_or_default());
     let step = |step: &ConnectionStep| {
         format!(
             "{} {} {}",

@@ -83,6 +83,8 @@
       unit={t("window-unit.per-server")}
       save={(cap) => change({ "daily-call-cap": cap ?? 0 })}
     />
+    <Toggle checked={settings.observer} save={(observer) => change({ observer })}>{t("window-observer")}</Toggle>
+    <p class="muted small">{t("window-observer.advice")}</p>
   </section>
 
   {#if page.value?.assumed_limits.length}

@@ -7,7 +7,7 @@
 
   let { detail }: { detail: ServerDetail } = $props();
 
-  const { steps, transcript, server_info, memory_kib, tool_list_bytes, recipe } = $derived(detail.details);
+  const { steps, transcript, server_info, memory_kib, tool_list_bytes, recipe, observer } = $derived(detail.details);
   const facts = $derived(
     Object.entries({
       server: server_info,
@@ -15,6 +15,7 @@
       recipe,
       memory: memory_kib && `${(memory_kib / 1024).toFixed(1)} MiB`,
       "list-size": tool_list_bytes && `${(tool_list_bytes / 1024).toFixed(1)} KiB`,
+      observer: observer && t(`observer.${observer}`),
     }).filter(([, value]) => value),
   );
 </script>

@@ -63,6 +63,13 @@ caption-call-unproven = `{ $tool }` proved nothing
 caption-call-server = `{ $tool }` answered
 caption-call-inner = `{ $tool }` started the inner program
 caption-call-upstream = `{ $tool }` reached the service
+observer =
+    .node = A script preloaded through NODE_OPTIONS noted the programs, addresses and statuses of the call.
+    .python = A script preloaded through PYTHONPATH noted the programs, addresses and statuses of the call.
+    .set-aside = The launch did not work with it, and was repeated without.
+    .unsuited = Not used: it does not suit this launch.
+    .no-call = Not used: the last probe made no call.
+    .off = Turned off in the settings.
 
 ## The whole machine
 

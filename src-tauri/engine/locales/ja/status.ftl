@@ -60,6 +60,13 @@ caption-call-unproven = `{ $tool }` では確認できず
 caption-call-server = `{ $tool }` が応答
 caption-call-inner = `{ $tool }` が内部プログラムを起動
 caption-call-upstream = `{ $tool }` がサービスに到達
+observer =
+    .node = NODE_OPTIONS で事前に読み込んだスクリプトが、呼び出し中のプログラム、接続先、ステータスを記録しました。
+    .python = PYTHONPATH で事前に読み込んだスクリプトが、呼び出し中のプログラム、接続先、ステータスを記録しました。
+    .set-aside = オブザーバー付きの起動がうまくいかなかったため、なしで起動し直しました。
+    .unsuited = この起動方法には使えないため、使用していません。
+    .no-call = 前回の検査では呼び出しを行わなかったため、使用していません。
+    .off = 設定で無効になっています。
 
 ## The whole machine
 

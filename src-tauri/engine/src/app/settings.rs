@@ -20,6 +20,7 @@ pub enum SettingsEdit {
     Paused(bool),
     Notifications(bool),
     Snoozed(bool),
+    Observer(bool),
     /// `None` follows the system.
     Language(Option<Language>),
     ProbeSeconds(u32),
@@ -67,6 +68,7 @@ impl SettingsEdit {
             Self::Paused(paused) => settings.paused = paused,
             Self::Notifications(wanted) => settings.notifications = wanted,
             Self::Snoozed(snoozed) => settings.snoozed_until = snoozed.then(|| Utc::now() + SNOOZE),
+            Self::Observer(wanted) => settings.observer = wanted,
             Self::Language(language) => settings.language = language,
             Self::ProbeSeconds(seconds) => settings.probe_interval_s = seconds,
             Self::CallSeconds(seconds) => settings.call_interval_s = seconds,

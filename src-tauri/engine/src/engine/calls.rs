@@ -88,7 +88,7 @@ impl Engine {
         true
     }
 
-    fn any_is_due(&self, servers: &[Arc<Server>], confirming: bool, now: DateTime<Utc>) -> bool {
+    pub(super) fn any_is_due(&self, servers: &[Arc<Server>], confirming: bool, now: DateTime<Utc>) -> bool {
         let settings = self.settings();
         let daily_cap = servers.iter().map(|server| server.daily_call_cap(&settings)).min().unwrap_or_default();
         let allowance = Allowance { interval: settings.call_interval(), daily_cap, confirming };

@@ -7,6 +7,7 @@ pub mod guard;
 mod history;
 mod launch_lock;
 mod network;
+mod observing;
 mod options;
 mod pauses;
 mod preferences;

@@ -56,6 +56,11 @@ impl Run<'_> {
             ticket.release_core();
         }
 
+        let observer = {
+            let (engine, servers, options) = (engine.clone(), servers.to_vec(), options.clone());
+            blocking(move || engine.observer_for(&servers, &options)).await
+        };
+
         let pauses = PauseMeter::start();
         let choose =
             |handshake: &_, tools: &[_]| engine.choose_call(&servers[0], options, Introduction { handshake, tools });
@@ -76,7 +81,14 @@ impl Run<'_> {
         };
         self.trying(Layer::Launch);
         let request = Request { plan, wait: self.wait(), choose: &choose, gate: Some(&gate), tell: &tell };
-        let evidence = pauses.during(probe::run(request)).await;
+        let evidence = match &observer {
+            Ok(observer) => pauses.during(Box::pin(probe::run_observed(request, observer))).await,
+            Err(reason) => {
+                let mut evidence = pauses.during(probe::run(request)).await;
+                evidence.observation.used = *reason;
+                evidence
+            }
+        };
         (evidence, pauses)
     }
 

@@ -43,6 +43,7 @@ pub(super) fn verdict(case: &Case<'_>, diagnosis: &Diagnosis, redactor: &Redacto
             Some(CallChoice::NeedsPermission { cost, .. }) => Some(cost),
             _ => None,
         },
+        observer: plan.process().map(|_| evidence.observation.used),
         memory_kib: evidence.aftermath.memory_bytes.and_then(|bytes| (bytes / 1024).try_into().ok()),
         steps: evidence.steps.clone(),
         transcript: evidence.transcript.iter().map(line).collect(),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{CallChoice, HttpFault};
+use super::{Attempt, CallChoice, HttpFault, Observation};
 
 #[derive(Debug, Clone)]
 pub struct Evidence {
@@ -29,6 +29,7 @@ pub struct Evidence {
     /// Layer 1 over HTTP, step by step.
     pub steps: Vec<ConnectionStep>,
     pub aftermath: Aftermath,
+    pub observation: Observation,
     /// Header values that a helper printed. No plan shows them, so the redactor learns them here.
     pub helper_headers: Vec<(String, String)>,
 }
@@ -133,6 +134,8 @@ pub struct CallEvidence {
     pub answer: Result<Value, Breakdown>,
     /// What the server wrote to stderr during this call.
     pub stderr: String,
+    /// What the observer saw the server try during this call.
+    pub attempts: Vec<Attempt>,
 }
 
 /// The blocks of text in a call's result.

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{ConnectionStep, Cost, Depth, Finding, Layers, Limit, RawFinding, State, TranscriptLine};
+use super::{ConnectionStep, Cost, Depth, Finding, Layers, Limit, ObserverUse, RawFinding, State, TranscriptLine};
 use crate::model::redact::Redacted;
 
 #[derive(Debug, Clone, Default)]
@@ -46,6 +46,8 @@ pub struct Details {
     pub recipe: Option<String>,
     /// A recipe's call that waits for the user to allow its cost.
     pub awaits_permission: Option<Cost>,
+    /// `None` for a remote server.
+    pub observer: Option<ObserverUse>,
     pub memory_kib: Option<u32>,
     pub steps: Vec<ConnectionStep>,
     pub transcript: Vec<TranscriptLine<Redacted>>,

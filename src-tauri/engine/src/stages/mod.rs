@@ -13,6 +13,7 @@ pub mod history;
 pub(crate) mod inspect;
 pub mod launch;
 pub mod log;
+pub(crate) mod observer;
 pub mod probe;
 pub mod process;
 pub(crate) mod recipes;

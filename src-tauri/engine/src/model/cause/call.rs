@@ -89,6 +89,12 @@ pub enum BackendUnreachable {
         port: String,
     },
     Network,
+    UnknownHost {
+        address: String,
+    },
+    Silent {
+        address: String,
+    },
     Registry,
     DatabaseFile,
 }
@@ -139,6 +145,9 @@ pub enum CallError {
         tool: String,
     },
     Empty {
+        tool: String,
+    },
+    Swallowed {
         tool: String,
     },
     Stderr {

@@ -2,7 +2,7 @@
 
 use super::answer::fault_on_stderr;
 use super::{
-    Answer, Case, Judgement, Outcome, breakdown, judge_answer, listing, output, seconds, state_of_failure, transport,
+    Answer, Case, Judgement, Outcome, breakdown, judge_answer, listing, observed, output, seconds, state_of_failure, transport,
 };
 use crate::model::cause::{BadArguments, CallError, CallTimeout, NoSafeCall};
 use crate::model::{
@@ -50,7 +50,7 @@ pub(super) fn depth(case: &Case<'_>, outcome: &Outcome) -> Option<Depth> {
     } else if has(|code| matches!(code, Code::ResourceLocked | Code::SecondCopy)) {
         Depth::Server
     } else {
-        plan.depth
+        plan.depth.max(observed::depth(&case.evidence.calls))
     })
 }
 
@@ -68,6 +68,8 @@ fn judge_step(case: &Case<'_>, plan: &CallPlan, call: &CallEvidence, expected: O
     let is_users = plan.origin == CallOrigin::User;
     let expected = expected.filter(|text| !text.is_empty());
     let as_expected = expected.map(|text| said.contains(text));
+    // The expected text shows that the work was done, whatever else the server tried.
+    let judgement = if as_expected == Some(true) { judgement } else { observed::rejudge(call, judgement) };
     let has_any = |texts: &[String]| texts.iter().any(|text| said.to_lowercase().contains(&text.to_lowercase()));
     let tool = || call.tool.clone();
     let logged_fault = || fault_on_stderr(&call.stderr);
@@ -134,11 +136,19 @@ fn unanswered(case: &Case<'_>, call: &CallEvidence, why: &Breakdown) -> Outcome 
     match why {
         Breakdown::Timeout(waited) => {
             let timeout = RawFinding::warning(CallTimeout::Plain { tool: call.tool.clone(), waited: seconds(*waited) });
-            match fault_on_stderr(&call.stderr).filter(|fault| state_of_failure(fault.code()) == State::Fail) {
-                Some(fault) => Outcome { state: State::Fail, findings: vec![fault, timeout] },
+            let logged = fault_on_stderr(&call.stderr).filter(|fault| state_of_failure(fault.code()) == State::Fail);
+            match logged.or_else(|| observed::cause_of_silence(call)) {
+                Some(fault) => Outcome { state: State::Unproven, findings: vec![timeout] }.at_best(State::Fail, fault),
                 None => caused_by(timeout),
             }
         }
-        _ => breakdown::judge(case, Layer::Call, why, &call.stderr),
+        _ => {
+            let outcome = breakdown::judge(case, Layer::Call, why, &call.stderr);
+            let only_exited = outcome.findings.iter().all(|finding| finding.code() == Code::Exited);
+            match observed::cause_of_silence(call).filter(|_| only_exited) {
+                Some(fault) => outcome.at_best(State::Fail, fault),
+                None => outcome,
+            }
+        }
     }
 }

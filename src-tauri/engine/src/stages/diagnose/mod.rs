@@ -6,6 +6,7 @@ mod call;
 mod catalogue;
 pub mod codes;
 mod listing;
+mod observed;
 mod outcome;
 mod output;
 mod prose;

@@ -45,13 +45,14 @@ impl Probe {
             handshake: Ok(handshake),
             listing: Some(Ok(Listing { ready: took, tools, bytes: 0, offers_other: false })),
             choice: Some(CallChoice::Make(CallPlan::new(vec![step], CallOrigin::Guess))),
-            calls: vec![CallEvidence { tool: "status".into(), answer, stderr: String::new() }],
+            calls: vec![CallEvidence { tool: "status".into(), answer, stderr: String::new(), attempts: vec![] }],
             noise: vec![],
             stderr: String::new(),
             transcript: vec![],
             steps: vec![],
             helper_headers: Default::default(),
             aftermath: Aftermath::default(),
+            observation: Default::default(),
         };
         let registration = crate::stages::clients::unregistered(ClientId::ClaudeCode, Definition::default());
         Self { registration, plan, traits: Traits::default(), evidence, facts: Facts::default() }

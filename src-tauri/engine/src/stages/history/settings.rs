@@ -21,6 +21,8 @@ pub struct Settings {
     pub consented: bool,
     pub paused: bool,
     pub notifications: bool,
+    /// Whether the observer may be loaded into Node.js and Python servers.
+    pub observer: bool,
     pub snoozed_until: Option<DateTime<Utc>>,
     pub probe_interval_s: u32,
     pub call_interval_s: u32,
@@ -47,6 +49,7 @@ impl Default for Settings {
             consented: false,
             paused: false,
             notifications: true,
+            observer: true,
             snoozed_until: None,
             probe_interval_s: 15 * 60,
             call_interval_s: 60 * 60,

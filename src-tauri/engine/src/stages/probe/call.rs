@@ -7,23 +7,25 @@ use serde_json::{Map, Value, json};
 use super::capture::Capture;
 use super::mirrored;
 use super::session::Session;
-use crate::model::{Breakdown, CallEvidence, CallPlan, CallStep, said_by};
+use crate::model::{Breakdown, CallEvidence, CallPlan, CallStep, Channel, said_by};
+use crate::stages::observer::Observer;
 
 /// How often a call is repeated for a server that answers `input_required`.
 const ROUNDS: usize = 5;
 /// The cause of an error is often logged just after it, or passes through a launcher first.
 const LINGER_AFTER_ERROR: Duration = Duration::from_millis(60);
+const ATTEMPTS_SHOWN: usize = 20;
 const MISSING_CAPABILITY: i64 = -32021;
 const URL_ELICITATION: i64 = -32042;
 
-pub(super) async fn make(session: &mut Session, plan: &CallPlan, tools: &[Value]) -> Vec<CallEvidence> {
+pub(super) async fn make(session: &mut Session, plan: &CallPlan, tools: &[Value], observer: Option<&Observer>) -> Vec<CallEvidence> {
     let mut calls = Vec::new();
     let mut failed = false;
     for (index, step) in plan.steps.iter().enumerate() {
         if failed && index + 1 < plan.steps.len() {
             continue;
         }
-        let call = make_one(session, step, tools).await;
+        let call = make_one(session, step, tools, observer).await;
         failed |= !lets_plan_go_on(plan, step, &call.answer);
         let is_gone = matches!(call.answer, Err(Breakdown::Exited(_) | Breakdown::LimitExceeded(_)));
         calls.push(call);
@@ -34,10 +36,11 @@ pub(super) async fn make(session: &mut Session, plan: &CallPlan, tools: &[Value]
     calls
 }
 
-async fn make_one(session: &mut Session, step: &CallStep, tools: &[Value]) -> CallEvidence {
+async fn make_one(session: &mut Session, step: &CallStep, tools: &[Value], observer: Option<&Observer>) -> CallEvidence {
     session.transport.settle(Duration::ZERO).await;
     session.record.lock().call_stderr = Some(Capture::default());
     session.refused_input = false;
+    let watched = observer.map(|observer| (observer, observer.mark()));
     let answer = match rounds(session, step, tools).await {
         Err(Breakdown::Rpc(error)) if [MISSING_CAPABILITY, URL_ELICITATION].contains(&error.code) => {
             Err(Breakdown::NeedsInput)
@@ -49,7 +52,11 @@ async fn make_one(session: &mut Session, step: &CallStep, tools: &[Value]) -> Ca
     let is_ordinary = answer.as_ref().is_ok_and(|result| result["isError"] != true);
     session.transport.settle(if is_ordinary { Duration::ZERO } else { LINGER_AFTER_ERROR }).await;
     let stderr = session.record.lock().call_stderr.take().unwrap_or_default().text();
-    CallEvidence { tool: step.tool.clone(), answer, stderr }
+    let attempts = watched.map(|(observer, mark)| observer.attempts_since(mark)).unwrap_or_default();
+    for attempt in attempts.iter().take(ATTEMPTS_SHOWN) {
+        session.record.note(Channel::Event, attempt.to_string());
+    }
+    CallEvidence { tool: step.tool.clone(), answer, stderr, attempts }
 }
 
 async fn rounds(session: &mut Session, step: &CallStep, tools: &[Value]) -> Result<Value, Breakdown> {

@@ -11,6 +11,7 @@ mod lines;
 mod local;
 mod message;
 mod mirrored;
+mod observed;
 mod opening;
 mod record;
 mod session;
@@ -28,12 +29,14 @@ use serde_json::Value;
 
 pub(crate) use self::http::fetch_json;
 pub(crate) use self::mirrored::invalid_mirror;
+pub(crate) use self::observed::run_observed;
 use self::record::Recorder;
 use self::session::Session;
 pub(crate) use self::tools::declares;
 use crate::model::{
-    Aftermath, Breakdown, CallChoice, CallPlan, Endpoint, Evidence, Handshake, LaunchPlan, MODERN_REVISION, Unstartable,
+    Aftermath, Breakdown, CallChoice, CallPlan, Endpoint, Evidence, Handshake, LaunchPlan, MODERN_REVISION, Observation, Unstartable,
 };
+use crate::stages::observer::Observer;
 use crate::stages::process::Meter;
 
 /// Longer waits are cut to this, so that no deadline overflows.
@@ -68,7 +71,11 @@ pub struct Request<'a> {
 type Opened = Result<(Session, Result<Handshake, Breakdown>), Breakdown>;
 
 /// The future is `Send`. Dropping it ends whatever it started.
-pub async fn run(mut request: Request<'_>) -> Evidence {
+pub async fn run(request: Request<'_>) -> Evidence {
+    talk(request, None).await
+}
+
+async fn talk(mut request: Request<'_>, observer: Option<&Observer>) -> Evidence {
     request.wait = request.wait.min(LONGEST_WAIT);
     let (at, record) = (Utc::now(), Recorder::new());
     let opened = match &request.plan.endpoint {
@@ -88,7 +95,7 @@ pub async fn run(mut request: Request<'_>) -> Evidence {
             (request.tell)(Milestone::Listed);
             let offered = offered(request.plan, handshake, &listing.tools);
             if let CallChoice::Make(plan) = choice.insert(choose(&request, handshake, &offered).await) {
-                calls = call::make(session, plan, &offered).await;
+                calls = call::make(session, plan, &offered, observer).await;
             }
         }
     }
@@ -112,6 +119,7 @@ pub async fn run(mut request: Request<'_>) -> Evidence {
         transcript: record.transcript(),
         steps: record.steps.clone(),
         aftermath,
+        observation: Observation::default(),
         helper_headers: record.helper_headers.clone(),
     }
 }
