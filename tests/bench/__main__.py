@@ -5,6 +5,7 @@ import sys
 import floods
 import large_config
 import monitor
+import observer
 import speed
 
 MEASURES = {
@@ -12,6 +13,7 @@ MEASURES = {
     "scaling": speed.scaling,
     "waiting": speed.waiting,
     "contention": speed.contention,
+    "observer": observer.overhead,
     "chart": monitor.chart,
     "footprint": monitor.footprint,
     "large-config": large_config.listing,

@@ -10,7 +10,11 @@ use crate::stages::observer::Observer;
 
 impl Engine {
     /// The observer for servers that share one probe, or why there is none. Blocks.
-    pub(super) fn observer_for(&self, servers: &[Arc<Server>], options: &ProbeOptions) -> Result<Observer, ObserverUse> {
+    pub(super) fn observer_for(
+        &self,
+        servers: &[Arc<Server>],
+        options: &ProbeOptions,
+    ) -> Result<Observer, ObserverUse> {
         if !self.settings().observer {
             return Err(ObserverUse::Off);
         }

@@ -2,7 +2,8 @@
 
 use super::answer::fault_on_stderr;
 use super::{
-    Answer, Case, Judgement, Outcome, breakdown, judge_answer, listing, observed, output, seconds, state_of_failure, transport,
+    Answer, Case, Judgement, Outcome, breakdown, judge_answer, listing, observed, output, seconds, state_of_failure,
+    transport,
 };
 use crate::model::cause::{BadArguments, CallError, CallTimeout, NoSafeCall};
 use crate::model::{

@@ -55,7 +55,8 @@ impl Observer {
         File::create(real_folder.join("events"))?;
 
         let mut process = process.clone();
-        let given = process.env.iter().find(|variable| process.env.os().fold_name(&variable.name) == runtime.variable());
+        let given =
+            process.env.iter().find(|variable| process.env.os().fold_name(&variable.name) == runtime.variable());
         let value = match runtime {
             Runtime::Node => node_options(&script, given.map(|given| given.value.as_str()), process.env.os()),
             Runtime::Python => python_path(&real_folder, given.map(|given| given.value.as_str()), process.env.os()),

@@ -18,7 +18,12 @@ const ATTEMPTS_SHOWN: usize = 20;
 const MISSING_CAPABILITY: i64 = -32021;
 const URL_ELICITATION: i64 = -32042;
 
-pub(super) async fn make(session: &mut Session, plan: &CallPlan, tools: &[Value], observer: Option<&Observer>) -> Vec<CallEvidence> {
+pub(super) async fn make(
+    session: &mut Session,
+    plan: &CallPlan,
+    tools: &[Value],
+    observer: Option<&Observer>,
+) -> Vec<CallEvidence> {
     let mut calls = Vec::new();
     let mut failed = false;
     for (index, step) in plan.steps.iter().enumerate() {
@@ -36,7 +41,12 @@ pub(super) async fn make(session: &mut Session, plan: &CallPlan, tools: &[Value]
     calls
 }
 
-async fn make_one(session: &mut Session, step: &CallStep, tools: &[Value], observer: Option<&Observer>) -> CallEvidence {
+async fn make_one(
+    session: &mut Session,
+    step: &CallStep,
+    tools: &[Value],
+    observer: Option<&Observer>,
+) -> CallEvidence {
     session.transport.settle(Duration::ZERO).await;
     session.record.lock().call_stderr = Some(Capture::default());
     session.refused_input = false;

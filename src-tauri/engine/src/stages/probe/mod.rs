@@ -34,7 +34,8 @@ use self::record::Recorder;
 use self::session::Session;
 pub(crate) use self::tools::declares;
 use crate::model::{
-    Aftermath, Breakdown, CallChoice, CallPlan, Endpoint, Evidence, Handshake, LaunchPlan, MODERN_REVISION, Observation, Unstartable,
+    Aftermath, Breakdown, CallChoice, CallPlan, Endpoint, Evidence, Handshake, LaunchPlan, MODERN_REVISION,
+    Observation, Unstartable,
 };
 use crate::stages::observer::Observer;
 use crate::stages::process::Meter;
