@@ -54,7 +54,8 @@ need_desktop_build() {
 # The scratch desktop in which the real window is tested.
 need_test_desktop() {
   need_desktop_build
-  need_packages webkit2gtk-driver xvfb dbus openbox wmctrl xdotool xclip procps fonts-noto-cjk
+  need_packages webkit2gtk-driver xvfb dbus openbox wmctrl xdotool xclip procps fonts-noto-cjk \
+    gnome-keyring libsecret-tools
   need_node_modules .
 }
 

@@ -17,7 +17,8 @@ use clap::{Parser, Subcommand};
 use trilight_engine::model::machine::{Frontend, Machine};
 
 use self::commands::{
-    approve, bundle, check, completions, explain, fix, history, list, schema, set, settings, status, undo, watch, wrap,
+    approve, bundle, check, completions, explain, fix, history, list, login, logout, schema, set, settings, status,
+    undo, watch, wrap,
 };
 use self::context::Context;
 use self::failure::Failure;
@@ -36,6 +37,8 @@ enum Command {
     Check(check::Args),
     Status(status::Args),
     Approve(approve::Args),
+    Login(login::Args),
+    Logout(logout::Args),
     Watch(watch::Args),
     History(history::Args),
     Fix(fix::Args),
@@ -57,6 +60,8 @@ impl Command {
             Self::Check(args) => check::run(args, context).await,
             Self::Status(args) => status::run(args, context),
             Self::Approve(args) => approve::run(args, context),
+            Self::Login(args) => login::run(args, context).await,
+            Self::Logout(args) => logout::run(args, context).await,
             Self::Watch(args) => watch::run(args, context).await,
             Self::History(args) => history::run(args, context),
             Self::Fix(args) => fix::run(args, context).await,

@@ -30,6 +30,13 @@ pub enum Failure {
     Save { path: PathBuf, cause: io::Error },
     #[error(transparent)]
     Login(#[from] tauri_plugin_autostart::Error),
+    /// Already in the user's language.
+    #[error("{0}")]
+    SignIn(String),
+    #[error(transparent)]
+    SignOut(io::Error),
+    #[error(transparent)]
+    Browser(Box<tauri_plugin_opener::Error>),
     #[error(transparent)]
     Tauri(#[from] tauri::Error),
 }
@@ -56,6 +63,9 @@ impl Failure {
             Self::Open { path, .. } => ("desktop-open-failed", Some(path)),
             Self::Save { path, .. } => ("desktop-save-failed", Some(path)),
             Self::Login(_) => ("desktop-login-failed", None),
+            Self::SignIn(_) => ("desktop-sign-in-failed", None),
+            Self::SignOut(_) => ("logout-failed", None),
+            Self::Browser(_) => ("desktop-no-browser", None),
             Self::Tauri(_) => ("desktop-failed", None),
         };
         Unworded { id, path: path.map(|path| path.display().to_string()).unwrap_or_default(), cause: self.to_string() }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tauri::async_runtime::{Mutex, spawn_blocking};
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 use trilight_engine::app::bundle::Bundle;
 use trilight_engine::app::monitor::Monitor;
 use trilight_engine::app::repair::Repairer;
@@ -24,6 +24,8 @@ pub struct Shell {
     pub wanted: watch::Sender<Option<String>>,
     /// The bundle that the user has seen, which is the only one that can be saved.
     pub previewed: Mutex<Option<Bundle>>,
+    /// Ends the sign-in that waits for the browser, if one does.
+    pub sign_in_given_up: Notify,
 }
 
 impl Shell {
@@ -33,6 +35,7 @@ impl Shell {
             dashboard: watch::Sender::new(None),
             wanted: watch::Sender::new(None),
             previewed: Mutex::default(),
+            sign_in_given_up: Notify::new(),
             app,
             monitor,
             demo,

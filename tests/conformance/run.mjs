@@ -6,7 +6,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 const NOT_ATTEMPTED = [
-  [/^auth\//, "a probe never signs in or registers a client"],
+  [/^auth\/(client-credentials|wif)-/, "an extension for a workload's own identity; Trilight signs in as the user"],
+  [/^auth\/enterprise-managed/, "an extension that needs the client's single sign-on, which Trilight never reads"],
+  [/^auth\/dpop/, "an extension for tokens bound to a key; Trilight asks for bearer tokens"],
   [/^elicitation-/, "a probe never answers a question for the user"],
   [/^sep-2640-/, "a probe does not load skills"],
 ];

@@ -8,6 +8,8 @@ pub mod explain;
 pub mod fix;
 pub mod history;
 pub mod list;
+pub mod login;
+pub mod logout;
 pub mod mcp;
 pub mod schema;
 pub mod set;

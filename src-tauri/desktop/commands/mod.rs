@@ -5,6 +5,7 @@ pub mod handover;
 pub mod repairs;
 pub mod servers;
 pub mod settings;
+pub mod sign_in;
 #[cfg(test)]
 mod tests;
 pub mod views;
@@ -36,6 +37,9 @@ pub fn all() -> impl Fn(Invoke) -> bool {
         settings::change_settings,
         settings::settings_page,
         settings::start_at_login,
+        sign_in::cancel_sign_in,
+        sign_in::sign_in,
+        sign_in::sign_out,
         views::chart,
         views::overview,
         views::server_page,

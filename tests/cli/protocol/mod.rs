@@ -2,6 +2,8 @@
 
 mod http;
 mod listing;
+mod login;
+mod proxies;
 #[cfg(unix)]
 mod sdks;
 mod sign_in;

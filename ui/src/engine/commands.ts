@@ -12,12 +12,14 @@ import type {
   Overview,
   ProbeKind,
   Proposal,
+  Revocation,
   Subject,
   ServerChange,
   ServerPage,
   SettingsChange,
   SettingsPage,
   Span,
+  TokenStorage,
   Trial,
   Unworded,
   WordedFinding,
@@ -52,6 +54,11 @@ export const changeServer = (id: string, change: ServerChange): Promise<void> =>
 export const tryCheck = (id: string, steps: CallStep[]): Promise<Trial | null> => invoke("try_check", { id, steps });
 export const saveCheck = (id: string, steps: CallStep[]): Promise<boolean> => invoke("save_check", { id, steps });
 export const deepCheck = (id: string): Promise<DeepCheck> => invoke("deep_check", { id });
+
+/** Ends when the user has signed in and the server has been probed. `null` if the sign-in was given up. */
+export const signIn = (id: string): Promise<TokenStorage | null> => invoke("sign_in", { id });
+export const cancelSignIn = (): Promise<void> => invoke("cancel_sign_in");
+export const signOut = (id: string): Promise<Revocation[]> => invoke("sign_out", { id });
 
 export const settingsPage = (): Promise<SettingsPage> => invoke("settings_page");
 export const changeSettings = (change: SettingsChange): Promise<void> => invoke("change_settings", { change });

@@ -76,7 +76,10 @@ export type ClientConnection = { at: string, connected: boolean, line: Redacted,
 
 export type ClientId = "claude-code" | "claude-desktop" | "codex" | "gemini" | "cursor" | "vscode" | "windsurf" | "cline" | "zed" | "opencode" | "copilot-cli" | "continue" | "goose" | "kiro" | "lm-studio";
 
-export type Code = "config-syntax" | "config-bom" | "config-wrong-root-key" | "config-wrong-file" | "config-entry-invalid" | "stale-setting" | "command-line-in-command" | "unexpanded-path" | "mangled-path" | "unset-variable" | "empty-secret" | "shadowed" | "disabled" | "needs-approval" | "downloads-on-start" | "stale-package" | "reverted" | "secret-blanked" | "command-not-found" | "not-executable" | "windows-shim" | "exited" | "module-missing" | "runtime-too-old" | "package-not-found" | "env-missing" | "docker-unreachable" | "port-in-use" | "second-copy" | "tls-untrusted" | "connect-timeout" | "slow-handshake" | "cold-start-slow" | "connection-refused" | "sign-in-required" | "credential-rejected" | "http-error" | "wrong-transport" | "not-mcp" | "protocol-mismatch" | "leaves-processes" | "asleep" | "failed-in-client" | "no-tools" | "tools-error" | "stdout-noise" | "invalid-tool" | "tool-name-too-long" | "too-many-tools" | "inner-program-missing" | "inner-program-suspect" | "inner-auth-missing" | "inner-untrusted-directory" | "browser-missing" | "backend-unreachable" | "native-module-mismatch" | "encoding-error" | "resource-locked" | "output-schema-mismatch" | "call-timeout" | "call-error" | "bad-arguments" | "no-safe-call" | "upstream-rate-limit" | "upstream-quota" | "upstream-auth" | "upstream-error" | "limit-exceeded" | "not-writable" | "folder-missing" | "not-probed" | "stale-result" | "check-unconfirmed";
+/**
+ *The kind of a finding. It keeps its meaning from release to release.
+ */
+export type Code = "config-syntax" | "config-bom" | "config-wrong-root-key" | "config-wrong-file" | "config-entry-invalid" | "stale-setting" | "command-line-in-command" | "unexpanded-path" | "mangled-path" | "unset-variable" | "empty-secret" | "shadowed" | "disabled" | "needs-approval" | "downloads-on-start" | "stale-package" | "reverted" | "secret-blanked" | "command-not-found" | "not-executable" | "windows-shim" | "exited" | "module-missing" | "runtime-too-old" | "package-not-found" | "env-missing" | "docker-unreachable" | "port-in-use" | "second-copy" | "tls-untrusted" | "connect-timeout" | "slow-handshake" | "cold-start-slow" | "connection-refused" | "sign-in-required" | "own-sign-in" | "proxy-not-launched" | "credential-rejected" | "http-error" | "wrong-transport" | "not-mcp" | "protocol-mismatch" | "leaves-processes" | "asleep" | "failed-in-client" | "no-tools" | "tools-error" | "stdout-noise" | "invalid-tool" | "tool-name-too-long" | "too-many-tools" | "inner-program-missing" | "inner-program-suspect" | "inner-auth-missing" | "inner-untrusted-directory" | "browser-missing" | "backend-unreachable" | "native-module-mismatch" | "encoding-error" | "resource-locked" | "output-schema-mismatch" | "call-timeout" | "call-error" | "bad-arguments" | "no-safe-call" | "upstream-rate-limit" | "upstream-quota" | "upstream-auth" | "upstream-error" | "limit-exceeded" | "not-writable" | "folder-missing" | "not-probed" | "stale-result" | "check-unconfirmed";
 
 export type ConfigHistory = {
 /**
@@ -267,11 +270,16 @@ snippet: string | null, };
  */
 export type Redacted = string;
 
+/**
+ * What became of a forgotten sign-in at its authorization server.
+ */
+export type Revocation = "revoked" | "not-offered" | "failed";
+
 export type Row = { label: string, value: string, };
 
 export type Scope = "user" | "project" | "local" | "managed" | "plugin";
 
-export type ServerChange = { "mode": Mode | null } | { "scheduled": boolean } | { "pinned": boolean } | { "daily-call-cap": number | null } | { "host-application": string } | { "allowed": boolean };
+export type ServerChange = { "mode": Mode | null } | { "scheduled": boolean } | { "pinned": boolean } | { "daily-call-cap": number | null } | { "host-application": string } | { "allowed": boolean } | "forget-check";
 
 export type ServerDetail = { id: string,
 /**
@@ -299,6 +307,9 @@ from_package: boolean, details: Details, launch: LaunchDetails,
  */
 header_helper: Redacted | null, last_connection: ClientConnection | null, chosen_mode: Mode | null, pinned: boolean, dormant: boolean, host_application: string | null, calls_today: number, daily_call_cap: number, saved_steps: Array<CallStep>, allowed: Array<Cost>, };
 
+/**
+ * All that is known of one server.
+ */
 export type ServerPage = { detail: ServerDetail, history: ConfigHistory, checklist: Array<ChecklistItem>,
 /**
  * The cost of a recipe's call that one click may permit.
@@ -307,7 +318,15 @@ permissible: Cost | null, repairable: boolean, updatable: boolean,
 /**
  * The repair that undo would take back.
  */
-undoable: string | null, };
+undoable: string | null,
+/**
+ * Signing Trilight in is the next step.
+ */
+wants_sign_in: boolean,
+/**
+ * Trilight holds a sign-in for it, lapsed or not.
+ */
+signed_in: boolean, };
 
 export type ServerRow = { id: string, name: string, client: ClientId, client_title: string, scope: Scope, project: string | null,
 /**
@@ -349,6 +368,9 @@ language: Language | null, extra_files: Array<ExtraFile>, projects: Array<string
  */
 limits_ms: { [key in ClientId]?: number }, };
 
+/**
+ * The edits that the page may ask for, in its own units. Those that take a path are not among them.
+ */
 export type SettingsChange = "consent" | { "paused": boolean } | { "notifications": boolean } | { "snoozed": boolean } | { "language": Language | null } | { "probe-minutes": number } | { "call-minutes": number } | { "daily-call-cap": number } | { "limit-seconds": [ClientId, number | null] } | { "remove-file": number } | { "remove-project": number };
 
 export type SettingsPage = { starts_at_login: boolean, has_tray: boolean,
@@ -374,7 +396,12 @@ export type State = "pass" | "warn" | "fail" | "unproven" | "skipped";
 
 export type Subject = { "kind": "server", "id": string } | { "kind": "update", "id": string } | { "kind": "files" } | { "kind": "undo", "id": string | null };
 
-export type Tally = { broken: number, at_risk: number, unproven: number, proven: number, off: number, };
+export type Tally = { broken: number, "at-risk": number, unproven: number, proven: number, off: number, };
+
+/**
+ * Where a sign-in's tokens are kept.
+ */
+export type TokenStorage = "keychain" | "file";
 
 export type ToolSummary = { name: Redacted, description: Redacted | null, read_only: boolean | null, open_world: boolean | null,
 /**
@@ -415,6 +442,10 @@ export type WordedFinding = { code: Code, severity: Severity, layer: Layer | nul
 /**
  * The decisive line of output.
  */
-evidence: Redacted | null, remedy: string | null, };
+evidence: Redacted | null, remedy: string | null,
+/**
+ * The next step, where that is a Trilight command: its words, which run as given.
+ */
+command: Array<string> | null, };
 
 export type Words = { language: Language, sources: Array<string>, };

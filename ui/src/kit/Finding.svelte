@@ -12,6 +12,7 @@
     "downloads-on-start": "--cold",
     "needs-approval": "trilight approve",
     "no-safe-call": "`--",
+    "sign-in-required": "trilight login",
   };
 
   let { finding, lead = false }: { finding: WordedFinding; lead?: boolean } = $props();

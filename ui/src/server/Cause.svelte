@@ -9,17 +9,23 @@
   import Prose from "../kit/Prose.svelte";
   import { t } from "../words.svelte";
   import Launch from "./Launch.svelte";
+  import SignedIn from "./SignedIn.svelte";
+  import SignIn from "./SignIn.svelte";
   import WhenProbed from "./WhenProbed.svelte";
 
   let { row, page }: { row: ServerRow; page: ServerPage } = $props();
 
-  const { id, findings, remarks, details, fingerprint, source } = $derived(page.detail);
+  const { id, remarks, details, fingerprint, source } = $derived(page.detail);
+  // What the lights do not prove is shown beside them, and not among the other findings.
+  const ownSignIn = $derived(page.detail.findings.find(({ code }) => code === "own-sign-in"));
+  const unlaunched = $derived(page.detail.findings.find(({ code }) => code === "proxy-not-launched"));
+  const findings = $derived(page.detail.findings.filter((finding) => finding !== ownSignIn && finding !== unlaunched));
   const lead = $derived(row.attention === "proven" ? undefined : findings[0]);
   const rest = $derived(findings.slice(lead ? 1 : 0));
   const cost = $derived(page.permissible);
   // The cost and its buttons stand in for the remedy.
   const oneClickAway = $derived(lead?.code === "no-safe-call" && cost !== null);
-  const needsCall = $derived(row.layers.call.state === "unproven" && details.tools.length > 0);
+  const needsCall = $derived(row.layers.call.state === "unproven" && details.tools.length > 0 && !page.wants_sign_in);
 
   const review = (): void => open({ kind: "repair", subject: { kind: "server", id } });
 </script>
@@ -34,6 +40,7 @@
       {#if row.needs_approval}
         <Action class="primary" run={() => engine.approve(id, fingerprint)}>{t("window-approve")}</Action>
       {/if}
+      {#if page.wants_sign_in}<SignIn {id} />{/if}
       {#if page.repairable}
         <button class="primary" onclick={review}>
           {t("window-review-fix")}
@@ -57,6 +64,10 @@
 {:else if row.launchable && !row.scheduled && !row.probed_at && !row.activity}
   <p class="card"><strong>{row.summary}</strong> <WhenProbed {row} detail={page.detail} /></p>
 {/if}
+
+{#if unlaunched}<div class="card slim"><Finding finding={unlaunched} /></div>{/if}
+
+{#if page.signed_in}<SignedIn {id} name={row.name} note={ownSignIn} />{/if}
 
 {#if page.undoable}
   <p class="card row slim">

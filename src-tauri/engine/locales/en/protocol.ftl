@@ -80,8 +80,8 @@ not-mcp--malformed = The answer to the handshake is not valid MCP.
 ## Sign-in
 
 sign-in-required = The server is reachable, and requires sign-in.
-    .remedy = Sign in from the client. To have Trilight check further, put a token in the entry's headers.
-    .explain = The server answered, and asked for a credential that its entry does not hold. This is no outage: the client may be signed in, and Trilight never reads a client's tokens. It checks the sign-in documents instead, and names anything that would stop a client.
+    .remedy = To probe further, sign Trilight in with `trilight login NAME`. The client signs in by itself.
+    .explain = The server answered, and asked for a credential that its entry does not hold. This is no outage: the client may be signed in, and Trilight never reads a client's tokens. It checks the sign-in documents, and names anything that would stop a client. With a sign-in of its own, it probes all three layers.
 sign-in-required--no-metadata = The server is reachable and wants a credential, but does not say how to sign in.
     .remedy = If it takes an API key, add that to the entry's headers. For OAuth, it must publish its metadata.
 sign-in-required--resource-mismatch = Sign-in is required, but the server's metadata names another address, so clients will refuse it.

@@ -7,6 +7,7 @@
 //! | See where servers stand | `list`, `status`, `history`, `explain`, `next_step` |
 //! | Probe them | `check`, `recheck`, `probe`, `call`, `watch`, [`deep_check`] |
 //! | Choose | `approve`, `set`, `settings` |
+//! | Sign in | `login`, `logout` |
 //! | Mend | [`fix`], `undo` |
 //! | Ask for help | `export` |
 //!
@@ -26,6 +27,8 @@ pub mod fix;
 mod handle;
 mod history;
 mod list;
+mod login;
+mod logout;
 pub mod monitor;
 mod next_step;
 mod probe;
@@ -48,6 +51,7 @@ pub use self::error::Error;
 pub use self::explain::{Explanation, explain, explain_briefly};
 pub use self::export::Export;
 pub use self::handle::App;
+pub use self::login::{LoginFailure, LoginOptions, PendingLogin};
 pub use self::probe::ProbeKind;
 pub use self::progress::{OnProbeEvent, ProbeEvent};
 pub use self::results::Results;

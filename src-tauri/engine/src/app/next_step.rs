@@ -1,8 +1,8 @@
 //! The Trilight command that is a finding's next step. It runs as given, from any folder.
 
 use super::handle::App;
-use super::repair;
 use super::report::WordedFinding;
+use super::{login, repair};
 use crate::engine::{Server, Status};
 use crate::model::{Code, Finding};
 use crate::stages::launch::quoted;
@@ -16,7 +16,7 @@ impl App {
         let language = self.language();
         let repairable = repair::repairable_codes(&self.engine, status);
         let worded = |finding: &Finding| {
-            let verb = if repairable.contains(&finding.code) { Some("fix") } else { verb_for(finding) };
+            let verb = if repairable.contains(&finding.code) { Some("fix") } else { verb_for(finding, &status.server) };
             let command = verb.and_then(|verb| command(verb, &status.server));
             WordedFinding { command, ..WordedFinding::new(finding, language) }
         };
@@ -30,10 +30,11 @@ impl App {
     }
 }
 
-fn verb_for(finding: &Finding) -> Option<&'static str> {
+fn verb_for(finding: &Finding, server: &Server) -> Option<&'static str> {
     match finding.code {
         Code::NeedsApproval => Some("approve"),
-        Code::NotProbed | Code::StaleResult => Some("check"),
+        Code::NotProbed | Code::ProxyNotLaunched | Code::StaleResult => Some("check"),
+        Code::SignInRequired if login::mends(finding, server) => Some("login"),
         _ => None,
     }
 }

@@ -9,7 +9,7 @@ use super::handle::App;
 use super::repair;
 use super::report::{ConfigHistory, ServerDetail};
 use super::results::Results;
-use super::survey;
+use super::{login, logout, survey};
 use crate::engine::Survey;
 use crate::model::{Cost, Query};
 
@@ -25,6 +25,10 @@ pub struct ServerPage {
     pub updatable: bool,
     /// The repair that undo would take back.
     pub undoable: Option<String>,
+    /// Signing Trilight in is the next step.
+    pub wants_sign_in: bool,
+    /// Trilight holds a sign-in for it, lapsed or not.
+    pub signed_in: bool,
 }
 
 impl App {
@@ -49,6 +53,8 @@ impl App {
             repairable: repair::is_repairable(engine, &status),
             updatable: repair::is_updatable(engine, server),
             undoable: repair::undoable(engine, id),
+            wants_sign_in: status.findings.iter().any(|finding| login::mends(finding, server)),
+            signed_in: logout::is_signed_in(server),
         })
     }
 }

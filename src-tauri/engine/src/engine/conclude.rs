@@ -7,8 +7,10 @@ use chrono::Utc;
 
 use super::{CallPolicy, Engine, Outcome, ProbeOptions, Server, Trigger, summary};
 use crate::model::cause::NotProbed;
+use crate::model::cause::SignInRequired;
 use crate::model::{
-    Breakdown, CallChoice, CallEvidence, Case, Code, Details, Evidence, RawFinding, State, Verdict, text_blocks,
+    Breakdown, CallChoice, CallEvidence, Case, Code, Details, Evidence, Finding, RawFinding, State, Verdict,
+    text_blocks,
 };
 use crate::stages::history::{LastCall, ScheduleState};
 use crate::stages::recipes::Introduction;
@@ -106,6 +108,10 @@ fn account(schedule: &mut ScheduleState, fingerprint: &str, verdict: &Verdict, c
             if found(&[Code::UpstreamRateLimit, Code::UpstreamQuota]) { schedule.refusals + 1 } else { 0 };
     }
     schedule.collided |= found(&[Code::SecondCopy]);
+    let is_waiting = |finding: &Finding| finding.cause() == Some(SignInRequired::Waiting.into());
+    if verdict.findings.iter().any(is_waiting) && !verdict.layers.states().contains(&State::Fail) {
+        schedule.waited_for_browser = Some(fingerprint.to_owned());
+    }
     if verdict.layers.states().contains(&State::Fail) {
         schedule.failing_since.get_or_insert(verdict.at);
         schedule.failures = schedule.failures.saturating_add(1);

@@ -12,6 +12,7 @@ mod options;
 mod pauses;
 mod preferences;
 mod probing;
+mod proxy;
 mod queue;
 mod raw_findings;
 mod run;

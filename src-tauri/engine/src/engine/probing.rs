@@ -22,6 +22,7 @@ fn can_share(a: &Server, b: &Server) -> bool {
         && a.plan.opening == b.plan.opening
         && a.plan.tolerance.skips_bom == b.plan.tolerance.skips_bom
         && a.check == b.check
+        && a.behind == b.behind
         && a.mode() == b.mode()
 }
 
@@ -75,8 +76,12 @@ impl Engine {
         awaited: bool,
         on_progress: OnProgress<'_>,
     ) -> Vec<Outcome> {
-        let servers: Vec<Arc<Server>> = group.iter().map(|(_, server)| server.clone()).collect();
-        let all_passed_over = |reason: RawFinding| servers.iter().map(|server| server.passed_over(&reason)).collect();
+        let all_passed_over =
+            |reason: RawFinding| group.iter().map(|(_, server)| server.passed_over(&reason)).collect();
+        let servers = group.iter().map(|(_, server)| self.to_be_probed(server, options.trigger));
+        let Some(servers) = servers.collect::<Option<Vec<_>>>() else {
+            return all_passed_over(RawFinding::note(NotProbed::Intrusive));
+        };
         let leader = &servers[0];
         let lock = self.launch_locks.take(&self.store.key().digest(leader.target())).await;
         if let Some(reason) = reason_to_pass_over(leader, options.trigger).await {

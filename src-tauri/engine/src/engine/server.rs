@@ -2,7 +2,7 @@
 
 use crate::model::machine::Machine;
 use crate::model::redact::{Redacted, Redactor};
-use crate::model::{Finding, LaunchPlan, Registration, Traits};
+use crate::model::{Finding, LaunchPlan, Registration, RemotePlan, Traits};
 use crate::stages::history::{Mode, Record, SavedCheck, Settings};
 
 /// Why a server must not be launched.
@@ -22,6 +22,8 @@ pub struct Server {
     pub registration: Registration,
     pub plan: LaunchPlan,
     pub traits: Traits,
+    /// The remote server behind it, if it is a proxy that only a probe by name launches.
+    pub(crate) behind: Option<RemotePlan>,
     pub fingerprint: String,
     pub redactor: Redactor,
     pub hold: Option<Hold>,
@@ -68,7 +70,9 @@ impl Server {
         match preferences.mode {
             None | Some(Mode::Scheduled) if schedule.collided => Mode::WhenIdle,
             Some(chosen) => chosen,
-            None if self.traits.intrusive_launch || self.dormant => Mode::Manual,
+            None if self.dormant => Mode::Manual,
+            None if self.behind.is_some() => Mode::Scheduled,
+            None if self.traits.intrusive_launch => Mode::Manual,
             None if self.traits.exclusive => Mode::WhenIdle,
             None => Mode::Scheduled,
         }

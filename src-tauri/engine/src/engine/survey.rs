@@ -195,10 +195,15 @@ impl Engine {
             Standing::Shadowed => Some(Hold::Shadowed),
             Standing::Rejected => Some(Hold::Rejected),
         };
+        let fingerprint = key.fingerprint(&registration.definition);
+        let has_waited = record.schedule.waited_for_browser.as_ref() == Some(&fingerprint);
+        let mut traits = Server::with_preferences(&record, self.recipes().traits(&plan, None));
+        traits.intrusive_launch |= has_waited;
         Server {
             id: registration.identity.id(),
-            fingerprint: key.fingerprint(&registration.definition),
-            traits: Server::with_preferences(&record, self.recipes().traits(&plan, None)),
+            fingerprint,
+            behind: self.remote_behind(&plan, &traits, has_waited),
+            traits,
             dormant: !record.preferences.pinned && self.is_dormant(&registration, surroundings),
             registration,
             plan,

@@ -88,6 +88,8 @@ pub struct Traits {
     pub recipe: Option<String>,
     /// Starting it opens a browser, prompts or signs in, so it is probed only on request.
     pub intrusive_launch: bool,
+    /// It only relays to the remote server that its arguments name.
+    pub proxy: bool,
     /// It holds a port, a lock or a browser profile, so two copies collide.
     pub exclusive: bool,
     /// Starting it ends a running copy, so not even a request starts it beside one.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{Attempt, CallChoice, HttpFault, Observation};
+use super::{Attempt, CallChoice, HttpFault, Observation, TokenStorage};
 
 #[derive(Debug, Clone)]
 pub struct Evidence {
@@ -30,8 +30,11 @@ pub struct Evidence {
     pub steps: Vec<ConnectionStep>,
     pub aftermath: Aftermath,
     pub observation: Observation,
-    /// Header values that a helper printed. No plan shows them, so the redactor learns them here.
+    /// Header values that a helper printed, and Trilight's own tokens. No plan shows them, so the redactor learns
+    /// them here.
     pub helper_headers: Vec<(String, String)>,
+    /// The server accepted Trilight's own sign-in, which is kept there.
+    pub own_sign_in: Option<TokenStorage>,
 }
 
 /// Why a request got no usable answer.
@@ -53,6 +56,8 @@ pub enum Breakdown {
     GluedReply(String),
     /// The call wants something that only a person or a model can give.
     NeedsInput,
+    /// The server printed this line, and waits for the user to sign in in a browser.
+    AwaitsBrowser(String),
     LimitExceeded(Bound),
     Http(HttpFault),
 }

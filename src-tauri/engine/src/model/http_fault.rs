@@ -1,6 +1,6 @@
 //! Why an HTTP request got no usable answer.
 
-use super::Transport;
+use super::{Lapse, SignInObstacle, Transport};
 
 /// No address here has a query or a password.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -54,6 +54,11 @@ pub enum HttpFault {
     ForeignEndpoint(String),
     /// No credential is configured and the server wants one.
     SignIn(Option<SignInObstacle>),
+    /// Trilight's own sign-in did not do. `line` is the status and the start of the body.
+    OwnSignIn {
+        lapse: Lapse,
+        line: String,
+    },
 }
 
 /// An HTTP status of 400 or more.
@@ -79,28 +84,6 @@ pub enum TlsFault {
     Handshake,
 }
 
-/// What would stop a client from signing in, or stopped Trilight from checking.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct SignInObstacle {
-    pub kind: ObstacleKind,
-    /// The address or value at fault.
-    pub detail: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "kebab-case")]
-pub enum ObstacleKind {
-    NoMetadata,
-    ResourceMismatch,
-    NoIssuer,
-    NoIssuerMetadata,
-    IssuerMismatch,
-    BadEndpoint,
-    NoPkce,
-    NoRegistration,
-    PrivateAddress,
-}
-
 impl Refusal {
     pub(crate) fn wants_credential(&self) -> bool {
         self.status == 401 || (self.status == 403 && self.challenge.is_some())
@@ -111,6 +94,6 @@ impl HttpFault {
     /// Whether the server was reached, so that another request might fare better.
     pub(crate) fn is_answer(&self) -> bool {
         let answers = matches!(self, Self::Status(_) | Self::Page { .. } | Self::Redirect { .. } | Self::Dropped(_));
-        answers || matches!(self, Self::WrongTransport(_) | Self::ForeignEndpoint(_))
+        answers || matches!(self, Self::WrongTransport(_) | Self::ForeignEndpoint(_) | Self::OwnSignIn { .. })
     }
 }

@@ -50,6 +50,11 @@ impl Machine {
         Ok(Self { os, frontend, home, cwd, env, data_dir })
     }
 
+    /// Where Trilight keeps its own sign-ins.
+    pub fn sign_in_folder(&self) -> PathBuf {
+        self.data_dir.join("sign-ins")
+    }
+
     /// The path in a variable, unless it is unset or empty.
     pub fn path_in(&self, variable: &str) -> Option<PathBuf> {
         self.env.get(variable).filter(|value| !value.is_empty()).map(PathBuf::from)

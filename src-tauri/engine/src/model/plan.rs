@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{ClientId, Environment, RawFinding, Transport};
+use super::{ClientId, Environment, RawFinding, SignInPlan, Transport};
 
 /// The protocol revisions that open with `initialize`, oldest first.
 pub const LEGACY_REVISIONS: &[&str] = &["2024-10-07", "2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"];
@@ -87,6 +87,9 @@ pub struct RemotePlan {
     pub header_helper: Option<ProcessPlan>,
     /// The client's own environment, for proxy and certificate settings.
     pub env: Environment,
+    pub sign_in: SignInPlan,
+    /// The client reaches it through a local proxy, which this plan leaves out.
+    pub behind_proxy: bool,
 }
 
 impl std::fmt::Debug for RemotePlan {

@@ -112,6 +112,11 @@ pub enum Cause {
     #[from]
     SignInRequired(SignInRequired),
     #[from]
+    OwnSignIn(OwnSignIn),
+    ProxyNotLaunched {
+        host: String,
+    },
+    #[from]
     CredentialRejected(CredentialRejected),
     #[from]
     HttpError(HttpError),

@@ -44,6 +44,20 @@ pub enum SignInRequired {
     NoPkce,
     NoRegistration,
     PrivateAddress,
+    Lapsed,
+    Refused,
+    NeedsScope,
+    RefreshFailed,
+    Unreadable,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "variant", rename_all = "kebab-case")]
+pub enum OwnSignIn {
+    #[serde(rename = "")]
+    Plain,
+    File,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

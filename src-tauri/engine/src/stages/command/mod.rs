@@ -3,6 +3,7 @@
 
 mod launchers;
 pub(crate) mod package;
+pub(crate) mod proxy;
 mod script;
 #[cfg(test)]
 mod tests;

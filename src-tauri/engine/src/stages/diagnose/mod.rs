@@ -4,6 +4,7 @@ mod answer;
 mod breakdown;
 mod call;
 mod catalogue;
+mod caveats;
 pub mod codes;
 mod listing;
 mod observed;
@@ -50,6 +51,7 @@ pub(crate) fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
     let mut findings: Vec<_> = Layer::ALL.into_iter().flat_map(of_layer).chain(own).collect();
     let cold_start = case.cold.and_then(|cold| cold.handshake.as_ref().ok()).map(|handshake| handshake.took);
     findings.extend(download_note(case.plan, cold_start));
+    findings.extend(caveats::notes(case));
     for finding in &mut findings {
         windows::choose_remedy(finding);
         finding.client.get_or_insert(case.plan.client);

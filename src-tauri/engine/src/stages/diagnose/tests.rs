@@ -51,6 +51,7 @@ impl Probe {
             transcript: vec![],
             steps: vec![],
             helper_headers: Default::default(),
+            own_sign_in: None,
             aftermath: Aftermath::default(),
             observation: Default::default(),
         };

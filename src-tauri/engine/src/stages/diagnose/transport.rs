@@ -34,6 +34,7 @@ pub fn explain(case: &Case<'_>, layer: Layer, breakdown: &Breakdown) -> Option<(
         Breakdown::ContentLengthFraming => RawFinding::error(ProtocolMismatch::Framing),
         Breakdown::GluedReply(banner) => RawFinding::error(StdoutNoise::Glued).evidence(banner),
         Breakdown::NeedsInput => RawFinding::note(CallError::NeedsInput),
+        Breakdown::AwaitsBrowser(prompt) => RawFinding::note(SignInRequired::Waiting).evidence(prompt),
         Breakdown::LimitExceeded(bound) => limit_exceeded(case, *bound),
         Breakdown::Malformed(detail) => {
             let cause: Cause = match layer {

@@ -76,6 +76,8 @@ pub struct ScheduleState {
     pub refusals: u32,
     /// A probe has met the client's own copy.
     pub collided: bool,
+    /// The fingerprint of a launch that stopped to wait for a sign-in in the browser.
+    pub waited_for_browser: Option<String>,
     pub failing_since: Option<DateTime<Utc>>,
     /// Failed probes in a row.
     pub failures: u32,

@@ -4,6 +4,7 @@ mod details;
 mod elsewhere;
 mod limit;
 pub(crate) mod lookup;
+mod oauth;
 mod paste;
 mod planner;
 mod search_path;

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::values::Values;
-use super::{limit, search_path};
+use super::{limit, oauth, search_path};
 use crate::model::machine::{Frontend, Machine};
 use crate::model::{
-    Basis, Endpoint, Environment, LaunchPlan, Opening, Origin, Os, ProcessPlan, Registration, RemotePlan, SpawnStyle,
+    Basis, Endpoint, Environment, LaunchPlan, Opening, Origin, Os, ProcessPlan, Registration, RemotePlan, SignInPlan,
+    SpawnStyle,
 };
 use crate::stages::ambient;
 use crate::stages::clients::expansion::Field;
@@ -35,7 +36,7 @@ impl Planner {
         let definition = &registration.definition;
         let endpoint = match (&definition.command, &definition.url) {
             (Some(command), _) => Some(Endpoint::Process(self.process(command, &start, basis, &mut values))),
-            (None, Some(url)) => Some(Endpoint::Remote(remote(url, &start, &mut values))),
+            (None, Some(url)) => Some(Endpoint::Remote(remote(url, &start, &self.machine, &mut values))),
             (None, None) => None,
         };
         let limit = limit::of(rules, &start);
@@ -143,7 +144,7 @@ fn inherited(rules: &Launch, start: &Start<'_>) -> Environment {
     env
 }
 
-fn remote(url: &str, start: &Start<'_>, values: &mut Values<'_>) -> RemotePlan {
+fn remote(url: &str, start: &Start<'_>, machine: &Machine, values: &mut Values<'_>) -> RemotePlan {
     let Registration { definition, identity, .. } = start.registration;
     let rules = &rules_of(identity.client).launch;
     let headers = definition.headers.iter();
@@ -156,6 +157,11 @@ fn remote(url: &str, start: &Start<'_>, values: &mut Values<'_>) -> RemotePlan {
             .collect(),
         header_helper: None,
         env: start.client_env.clone(),
+        sign_in: SignInPlan {
+            folder: Some(machine.sign_in_folder()),
+            settings: oauth::settings(&start.registration.entry, |text| values.expand_quietly(text)),
+        },
+        behind_proxy: false,
     };
     plan.header_helper = definition.header_helper.as_ref().map(|line| {
         let mut env = inherited(rules, start);

@@ -74,6 +74,11 @@ impl<'a> Values<'a> {
         value
     }
 
+    /// For a value that no probe uses, and whose gaps are therefore no finding.
+    pub fn expand_quietly(&self, written: &str) -> String {
+        self.expander.expand(written, Field::Remote).0
+    }
+
     /// A variable or a header, which may be a credential.
     pub fn named(&mut self, written: &str, field: Field, table: &str, name: &str) -> String {
         let (reported, key) = (self.findings.len(), format!("{table}.{name}"));

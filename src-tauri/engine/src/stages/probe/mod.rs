@@ -13,6 +13,7 @@ mod message;
 mod mirrored;
 mod observed;
 mod opening;
+mod prompt;
 mod record;
 mod session;
 mod stdio;
@@ -28,6 +29,8 @@ use futures_util::future::BoxFuture;
 use serde_json::Value;
 
 pub(crate) use self::http::fetch_json;
+pub use self::http::oauth::Login;
+pub(crate) use self::http::oauth::{Slot, logout};
 pub(crate) use self::mirrored::invalid_mirror;
 pub(crate) use self::observed::run_observed;
 use self::record::Recorder;
@@ -122,6 +125,7 @@ async fn talk(mut request: Request<'_>, observer: Option<&Observer>) -> Evidence
         aftermath,
         observation: Observation::default(),
         helper_headers: record.helper_headers.clone(),
+        own_sign_in: record.own_sign_in,
     }
 }
 

@@ -10,7 +10,8 @@ use serde_json::Value;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::time::{sleep_until, timeout};
 
-use super::message::Message;
+use super::message::{Message, Reply};
+use super::prompt;
 use super::record::Recorder;
 use super::stdout::Stdout;
 use super::transport::{Outgoing, Transport};
@@ -29,6 +30,8 @@ pub(super) struct Stdio {
     tree: Tree,
     io: Io,
     exit: Option<(Exit, Instant)>,
+    /// The launch, or the latest result. A prompt from before it has held nothing up.
+    last_served: Instant,
 }
 
 struct Io {
@@ -46,7 +49,7 @@ impl Stdio {
         let stdout = Stdout::new(record.clone(), strips_bom);
         let buffer = vec![0; READ_BYTES];
         let io = Io { pipes, unsent: Vec::new(), stdout, stdout_closed: None, stderr_open: true, buffer, record };
-        Self { tree, io, exit: None }
+        Self { last_served: tree.started, tree, io, exit: None }
     }
 
     async fn next_message(&mut self) -> Result<Message, Breakdown> {
@@ -176,7 +179,18 @@ impl Transport for Stdio {
     }
 
     fn receive(&mut self) -> BoxFuture<'_, Result<Message, Breakdown>> {
-        Box::pin(self.next_message())
+        Box::pin(async {
+            let (record, since) = (self.io.record.clone(), self.last_served);
+            let message = tokio::select! {
+                biased;
+                message = self.next_message() => message?,
+                line = prompt::awaited(&record, since) => return Err(Breakdown::AwaitsBrowser(line)),
+            };
+            if matches!(message, Message::Reply(Reply { outcome: Ok(_), .. })) {
+                self.last_served = Instant::now();
+            }
+            Ok(message)
+        })
     }
 
     fn settle(&mut self, linger: Duration) -> BoxFuture<'_, ()> {

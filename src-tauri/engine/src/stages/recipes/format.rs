@@ -24,6 +24,8 @@ pub(super) struct Recipe {
 
     pub intrusive: bool,
     pub intrusive_unless: Vec<Setting>,
+    /// It takes a URL and options as `mcp-remote` does, and only relays.
+    pub proxy: bool,
     pub exclusive: bool,
     pub exclusive_unless: Vec<Setting>,
     pub evicts: bool,

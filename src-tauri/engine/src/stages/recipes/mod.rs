@@ -89,6 +89,7 @@ impl Recipes {
         Traits {
             recipe: server.map(|(recipe, _)| recipe.name.clone()),
             intrusive_launch: recipes().any(|recipe| recipe.intrusive && !subject.any_holds(&recipe.intrusive_unless)),
+            proxy: recipes().any(|recipe| recipe.proxy),
             exclusive: recipes().any(|recipe| recipe.exclusive && !subject.any_holds(&recipe.exclusive_unless)),
             evicts_copy: recipes().any(|recipe| recipe.evicts),
             needs,

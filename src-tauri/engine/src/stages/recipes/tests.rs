@@ -32,6 +32,8 @@ fn plan(launch: &str) -> LaunchPlan {
             falls_back_to_sse: false,
             headers,
             header_helper: None,
+            sign_in: Default::default(),
+            behind_proxy: false,
             env,
         })
     } else {

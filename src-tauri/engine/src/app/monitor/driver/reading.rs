@@ -109,8 +109,8 @@ impl Driver {
     pub(super) fn notice_new_choices(&mut self, server: &Server) {
         let Some(now) = self.engine().current_record(&server.id) else { return };
         let before = &server.record;
-        if (&now.approval, &now.preferences, now.schedule.collided)
-            != (&before.approval, &before.preferences, before.schedule.collided)
+        if (&now.approval, &now.preferences, now.schedule.collided, &now.schedule.waited_for_browser)
+            != (&before.approval, &before.preferences, before.schedule.collided, &before.schedule.waited_for_browser)
         {
             self.survey_at = Instant::now();
         }

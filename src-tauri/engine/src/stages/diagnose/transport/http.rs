@@ -5,7 +5,7 @@ use crate::model::cause::{
     WrongTransport,
 };
 use crate::model::{
-    Cause, HttpFault, Layer, ObstacleKind, RawFinding, Refusal, Severity, SignInObstacle, TlsFault, Transport,
+    Cause, HttpFault, Lapse, Layer, ObstacleKind, RawFinding, Refusal, Severity, SignInObstacle, TlsFault, Transport,
 };
 
 pub(super) fn explain(layer: Layer, fault: &HttpFault) -> RawFinding {
@@ -46,6 +46,13 @@ pub(super) fn explain(layer: Layer, fault: &HttpFault) -> RawFinding {
         HttpFault::WrongTransport(Transport::Sse) => RawFinding::error(WrongTransport::SpeaksSse),
         HttpFault::WrongTransport(_) => RawFinding::error(WrongTransport::SpeaksHttp),
         HttpFault::ForeignEndpoint(origin) => RawFinding::error(NotMcp::ForeignEndpoint { origin: origin.clone() }),
+        HttpFault::OwnSignIn { lapse, line } => match lapse {
+            Lapse::Expired => RawFinding::note(SignInRequired::Lapsed).evidence(line),
+            Lapse::Refused => RawFinding::note(SignInRequired::Refused).evidence(line),
+            Lapse::NeedsScope => RawFinding::note(SignInRequired::NeedsScope).evidence(line),
+            Lapse::RefreshFailed(detail) => RawFinding::note(SignInRequired::RefreshFailed).evidence(detail),
+            Lapse::Unreadable(detail) => RawFinding::note(SignInRequired::Unreadable).evidence(detail),
+        },
         HttpFault::SignIn(None) => RawFinding::note(SignInRequired::Plain),
         HttpFault::SignIn(Some(SignInObstacle { kind, detail })) => {
             let severity = if *kind == ObstacleKind::PrivateAddress { Severity::Note } else { Severity::Warning };

@@ -42,7 +42,10 @@ pub(super) async fn refusal(net: &Net, response: Response, id: Option<u64>, had_
     let status = response.status();
     let challenges = response.headers().get_all(WWW_AUTHENTICATE).iter().filter_map(|value| value.to_str().ok());
     let challenge = Some(challenges.collect::<Vec<_>>().join(", ")).filter(|challenge| !challenge.is_empty());
-    let body = start(response).await;
+    let mut body = start(response).await;
+    if let Some(bearer) = &net.bearer {
+        body = bearer.without_token(body);
+    }
     let excerpt = match message::parse(&body).ok().and_then(|mut messages| messages.pop()) {
         Some(Message::Reply(Reply { id: answered, outcome: Err(Breakdown::Rpc(error)), .. })) => {
             // The protocol's own errors come with these statuses. With the others, the status is the news.
@@ -61,6 +64,10 @@ pub(super) async fn refusal(net: &Net, response: Response, id: Option<u64>, had_
     };
     let line = if excerpt.is_empty() { format!("HTTP {status}") } else { format!("HTTP {status}: {excerpt}") };
     let (status, had_credential) = (status.as_u16(), net.has_credential());
+    let bearer = net.bearer.as_ref().filter(|_| matches!(status, 401 | 403));
+    if let Some(lapse) = bearer.and_then(|bearer| bearer.refused(status, challenge.as_deref())) {
+        return Breakdown::Http(HttpFault::OwnSignIn { lapse, line });
+    }
     Breakdown::Http(HttpFault::Status(Refusal { status, line, challenge, had_credential, had_session }))
 }
 

@@ -5,9 +5,9 @@ mod events;
 mod fault;
 mod helper;
 mod net;
+pub(super) mod oauth;
 mod proxy;
 mod reach;
-mod sign_in;
 mod sse;
 mod stream;
 mod streamable;
@@ -21,6 +21,7 @@ use tokio::time::timeout;
 use url::Url;
 
 use self::net::{Net, header_map};
+use self::oauth::{Bearer, Challenge};
 use self::sse::Sse;
 use self::streamable::Streamable;
 use super::record::Recorder;
@@ -34,12 +35,14 @@ const DISCOVERY_SILENCE: Duration = Duration::from_secs(5);
 const SECOND_OPINION: Duration = Duration::from_secs(5);
 
 pub(super) async fn open(request: &Request<'_>, plan: &RemotePlan, record: &Recorder) -> Opened {
-    let net = Arc::new(prepare(plan, record).await.map_err(Breakdown::Http)?);
+    let mut net = prepare(plan, record).await.map_err(Breakdown::Http)?;
+    // The client sends the entry's own credential, so no other may stand in for it.
+    if !net.has_credential() {
+        net.bearer = Bearer::of(plan, record).await;
+    }
+    let net = Arc::new(net);
     record.lock().origin = Instant::now();
-    let mut opened = match plan.transport {
-        Transport::Sse => open_registered_sse(request, &net).await,
-        _ => open_streamable(request, plan, &net).await,
-    };
+    let mut opened = connect(request, plan, &net).await;
     match &mut opened {
         Ok((_, Ok(_))) => record.step(Stage::Handshake),
         Ok((_, Err(breakdown))) | Err(breakdown) => {
@@ -48,6 +51,13 @@ pub(super) async fn open(request: &Request<'_>, plan: &RemotePlan, record: &Reco
         }
     }
     opened
+}
+
+async fn connect(request: &Request<'_>, plan: &RemotePlan, net: &Arc<Net>) -> Opened {
+    match plan.transport {
+        Transport::Sse => open_registered_sse(request, net).await,
+        _ => open_streamable(request, plan, net).await,
+    }
 }
 
 async fn prepare(plan: &RemotePlan, record: &Recorder) -> Result<Net, HttpFault> {
@@ -135,7 +145,8 @@ fn suggests_other_transport(breakdown: &Breakdown) -> bool {
 }
 
 fn is_about_sse(fault: &HttpFault) -> bool {
-    matches!(fault, HttpFault::ForeignEndpoint(_)) || matches!(fault, HttpFault::Status(r) if r.wants_credential())
+    matches!(fault, HttpFault::ForeignEndpoint(_) | HttpFault::OwnSignIn { .. })
+        || matches!(fault, HttpFault::Status(r) if r.wants_credential())
 }
 
 fn failed_stage(net: &Net, breakdown: &Breakdown) -> Stage {
@@ -159,7 +170,8 @@ async fn look_closer(net: &Net, breakdown: &mut Breakdown) {
             *listening = found.ok().flatten().map(|address| address.to_string());
         }
         HttpFault::Status(refusal) if refusal.wants_credential() && !refusal.had_credential => {
-            *fault = HttpFault::SignIn(sign_in::check(net, refusal.challenge.as_deref()).await.err());
+            let challenge = Challenge::parse(refusal.challenge.as_deref().unwrap_or_default());
+            *fault = HttpFault::SignIn(oauth::obstacle_to_clients(net, &challenge).await);
         }
         _ => {}
     }

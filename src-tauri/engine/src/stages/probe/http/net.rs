@@ -6,12 +6,13 @@ use std::sync::OnceLock;
 use bytes::Bytes;
 use hyper_util::client::proxy::matcher::Intercept;
 use parking_lot::Mutex;
-use reqwest::header::{HeaderMap, HeaderName, HeaderValue, LOCATION};
-use reqwest::{Client, Method, Proxy, Response, redirect};
+use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue, LOCATION};
+use reqwest::{Client, Method, Proxy, Response, StatusCode, redirect};
 use tower::util::MapResponseLayer;
 use url::{Origin, Url};
 
 use super::fault::root_cause;
+use super::oauth::Bearer;
 use super::reach::{Resolver, Zone};
 use super::{body, proxy, tls};
 use crate::model::redact::is_secret_name;
@@ -23,6 +24,8 @@ const REDIRECTS: usize = 5;
 pub(super) struct Net {
     pub url: Url,
     pub record: Recorder,
+    /// Trilight's own sign-in, which goes wherever the configured headers do.
+    pub bearer: Option<Bearer>,
     configured: HeaderMap,
     env: Environment,
     /// Where the server is, known from its first answer.
@@ -48,7 +51,16 @@ pub(super) fn shown(url: &Url) -> String {
 
 impl Net {
     pub fn new(url: Url, configured: HeaderMap, env: Environment, record: Recorder) -> Self {
-        Self { url, record, configured, env, zone: OnceLock::new(), clients: Mutex::default() }
+        Self { url, record, bearer: None, configured, env, zone: OnceLock::new(), clients: Mutex::default() }
+    }
+
+    /// For a server whose zone is known from an earlier answer.
+    pub fn within(self, zone: Zone) -> Self {
+        Self { zone: zone.into(), ..self }
+    }
+
+    pub fn zone(&self) -> Zone {
+        self.zone.get().copied().unwrap_or(Zone::Public)
     }
 
     pub fn has_credential(&self) -> bool {
@@ -66,12 +78,31 @@ impl Net {
         headers: HeaderMap,
         body: Bytes,
     ) -> Result<Response, HttpFault> {
-        self.follow(method, url.clone(), headers, body, true).await
+        let attempt = || self.follow(method.clone(), url.clone(), headers.clone(), body.clone(), true);
+        let signed_in = self.bearer.as_ref().and_then(|bearer| Some((bearer, bearer.token()?)));
+        let mut response = attempt().await?;
+        let Some((bearer, token)) = signed_in else { return Ok(response) };
+        // The end of a session is not waited for, so a refresh begun for it could be cut short.
+        if response.status() == StatusCode::UNAUTHORIZED && method != Method::DELETE && bearer.renew(token).await {
+            response = attempt().await?;
+        }
+        if !matches!(response.status(), StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) {
+            bearer.note_accepted();
+        }
+        Ok(response)
     }
 
     /// A document at an address that the server chose. Nothing configured goes with it.
     pub async fn fetch(&self, url: Url) -> Result<Response, HttpFault> {
         self.follow(Method::GET, url, header_map([("Accept", "application/json")])?, Bytes::new(), false).await
+    }
+
+    fn credentials(&self) -> HeaderMap {
+        let mut headers = self.configured.clone();
+        if let Some(token) = self.bearer.as_ref().and_then(Bearer::header) {
+            headers.insert(AUTHORIZATION, token);
+        }
+        headers
     }
 
     async fn follow(
@@ -86,7 +117,7 @@ impl Net {
         let mut departure = None;
         let mut hops = 0;
         loop {
-            let mut all = if is_protocol && departure.is_none() { self.configured.clone() } else { HeaderMap::new() };
+            let mut all = if is_protocol && departure.is_none() { self.credentials() } else { HeaderMap::new() };
             all.extend(headers.clone());
             let response = match self.once(method.clone(), &url, all, body.clone()).await {
                 Ok(response) => response,
@@ -112,9 +143,16 @@ impl Net {
         }
     }
 
-    async fn once(&self, method: Method, url: &Url, headers: HeaderMap, body: Bytes) -> Result<Response, HttpFault> {
+    /// One request, with no header added and no redirect followed.
+    pub async fn once(
+        &self,
+        method: Method,
+        url: &Url,
+        headers: HeaderMap,
+        body: Bytes,
+    ) -> Result<Response, HttpFault> {
         let host = url.host_str().unwrap_or_default();
-        let guard = (url.origin() != self.url.origin()).then(|| self.zone.get().copied().unwrap_or(Zone::Public));
+        let guard = (url.origin() != self.url.origin()).then(|| self.zone());
         if guard.zip(Zone::named_by(url)).is_some_and(|(server, target)| !server.admits(target)) {
             return Err(HttpFault::Barred(host.to_owned()));
         }
