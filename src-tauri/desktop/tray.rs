@@ -2,7 +2,6 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use chrono::Utc;
 use tauri::image::Image;
 use tauri::menu::{MenuBuilder, MenuItem};
 use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent};
@@ -34,13 +33,13 @@ impl Contents {
     pub fn of(dashboard: &Dashboard, language: Language) -> Self {
         let settings = &dashboard.settings;
         let action = |id: &str| (id.to_owned(), language.text(&format!("tray-{id}")));
-        let watching = settings.consented && !settings.paused && !dashboard.servers.is_empty();
+        let watching = settings.consented && !settings.paused;
 
         let mut actions = vec![action("open")];
         if settings.consented {
             actions.extend([action("probe-all"), action(if settings.paused { "resume" } else { "pause" })]);
-            let snoozed = settings.snoozed_until.is_some_and(|until| until > Utc::now());
-            actions.extend(settings.notifications.then(|| action(if snoozed { "unsnooze" } else { "snooze" })));
+            actions
+                .extend(settings.notifications.then(|| action(if dashboard.snoozed { "unsnooze" } else { "snooze" })));
         }
         let headline = match (settings.consented, settings.paused) {
             (false, _) => language.text("tray-not-started"),

@@ -102,6 +102,32 @@ fn a_save_launches_only_what_changed_however_it_is_made() {
     assert_eq!(sandbox.events("steady", "start").len(), 1);
 }
 
+#[test]
+fn an_entry_that_comes_back_is_probed_anew_and_status_agrees() {
+    let sandbox = Sandbox::new();
+    let entry = sandbox.server("s", json!({}));
+    sandbox.register(json!({ "shop": entry }));
+    let watch = Watch::start(&sandbox, RARELY);
+    assert_eq!(lights(&watch.next()), "pass pass pass");
+    sandbox.register(json!({ "store": entry }));
+    assert_eq!(watch.next()["name"], "store");
+
+    sandbox.server("s", json!({ "exitCode": 1 }));
+    sandbox.register(json!({ "shop": entry }));
+    assert_eq!(lights(&watch.next()), "fail skipped skipped");
+    sandbox.report("status", &[]).expect("shop", "fail skipped skipped", &["exited"]);
+}
+
+#[test]
+fn the_interval_is_the_users_until_it_is_set_to_auto() {
+    let sandbox = Sandbox::new();
+    let set = |interval| {
+        let settings: Value = serde_json::from_str(&sandbox.run(&["settings", "--interval", interval]).stdout).unwrap();
+        json!([settings["probe_interval_s"], settings["keeps_interval"]])
+    };
+    assert_eq!(["900", "60", "auto"].map(set), [json!([900, true]), json!([60, true]), json!([900, false])]);
+}
+
 #[cfg(unix)]
 #[test]
 fn an_edit_behind_a_symlink_is_seen() {

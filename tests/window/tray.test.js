@@ -49,6 +49,35 @@ test("one notification for a failure, which opens its server, and one for the re
   await desktop.bus.item(/^End the snooze/);
 });
 
+test("a config file that is cut short turns the header and the icon red, and is told", async (t) => {
+  const desktop = await scratchDesktop(t);
+  desktop.write(".cursor/mcp.json", { mcpServers: { second: desktop.scripted("second") } });
+  const app = await monitoring(desktop, { first: desktop.scripted("first") });
+  await app.sees("All 2 servers proven", "h1");
+
+  desktop.write(".cursor/mcp.json", '{ "mcpS');
+  await app.sees("~/.cursor/mcp.json has an error", "h1");
+  await app.sees("1 broken · 1 proven", "header");
+  await desktop.bus.item(/^~\/.cursor\/mcp.json has an error/);
+  await until("the red icon", async () => (await desktop.bus.icon()) === "broken");
+  await app.audit("broken-file");
+  await until("a notification", () => desktop.bus.notifications.length > 0);
+  assert.equal(desktop.bus.notifications[0].title, "~/.cursor/mcp.json has an error");
+});
+
+test("an edit during Probe now gives the new entry's result", async (t) => {
+  const desktop = await scratchDesktop(t);
+  const app = await monitoring(desktop, { slow: desktop.scripted("slow") });
+  await app.lights("slow", "pass", "pass", "pass");
+  desktop.scripted("slow", { mute: true });
+  await app.click("Probe now");
+  await until("the second launch", () => desktop.events("slow", "start").length > 1);
+
+  desktop.write(".claude.json", { mcpServers: { slow: desktop.scripted("edited", BROKEN) } });
+  await app.idle();
+  await app.lights("slow", "fail", "skipped", "skipped");
+});
+
 test("a problem in the tray's menu opens its cause", async (t) => {
   const desktop = await scratchDesktop(t);
   const second = desktop.scripted("second", BROKEN);

@@ -10,10 +10,10 @@
 
   let { overview, error }: { overview: Overview; error: string | undefined } = $props();
 
-  const { headline, remainder, last_probed, servers, settings, warnings } = $derived(overview.dashboard);
+  const { headline, remainder, worst, last_probed, servers, settings, warnings } = $derived(overview.dashboard);
   let dismissed: string[] = $state([]);
   const notices = $derived([error ?? [], warnings].flat().filter((notice) => !dismissed.includes(notice)));
-  const watching = $derived(settings.consented && servers.length > 0);
+  const watching = $derived(settings.consented && (servers.length > 0 || worst === "broken"));
   const running = $derived(servers.filter((row) => row.activity !== null).length);
   const progress = $derived(
     running > 0
@@ -24,7 +24,7 @@
 
 <header>
   <div class="bar">
-    {#if watching && servers[0]}<Light state={ATTENTION_LIGHT[servers[0].attention]} size={26} />{/if}
+    {#if watching}<Light state={ATTENTION_LIGHT[worst]} size={26} />{/if}
     <div class="grow">
       <h1 class="clip" aria-live="polite">{watching ? headline : "Trilight"}</h1>
       <p class="muted small clip">

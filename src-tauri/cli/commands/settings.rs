@@ -14,8 +14,8 @@ use crate::{render, values};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(long, value_name = "SECONDS", value_parser = values::positive)]
-    interval: Option<u32>,
+    #[arg(long, value_name = "SECONDS", value_parser = interval)]
+    interval: Option<IntervalChoice>,
     #[arg(long, value_name = "SECONDS", value_parser = values::count)]
     call_interval: Option<u32>,
     #[arg(long, value_name = "COUNT", value_parser = values::count)]
@@ -31,6 +31,15 @@ pub struct Args {
     // The settings are JSON either way, and a script may pass this to every command.
     #[arg(long)]
     json: bool,
+}
+
+/// `None` leaves it to Trilight.
+#[derive(Clone, Copy)]
+struct IntervalChoice(Option<u32>);
+
+fn interval(text: &str) -> Result<IntervalChoice, values::Expected> {
+    let seconds = if text == "auto" { None } else { Some(values::positive(text)?) };
+    Ok(IntervalChoice(seconds))
 }
 
 /// `None` follows the system.
@@ -50,7 +59,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
 impl Args {
     fn edits(&self) -> Vec<SettingsEdit> {
         let asked = [
-            self.interval.map(SettingsEdit::ProbeSeconds),
+            self.interval.map(|IntervalChoice(seconds)| SettingsEdit::ProbeSeconds(seconds)),
             self.call_interval.map(SettingsEdit::CallSeconds),
             self.daily_calls.map(SettingsEdit::DailyCallCap),
             self.paused.map(SettingsEdit::Paused),

@@ -108,8 +108,9 @@ impl Printer {
         let plan = if settings.paused {
             language.text("cli-watching-paused")
         } else {
-            language
-                .format("cli-watching", &[("count", &count), ("total", &survey.servers.len()), ("interval", &interval)])
+            let is_fixed = self.args.interval.is_some() || settings.has_fixed_interval();
+            let id = if is_fixed { "cli-watching" } else { "cli-watching-automatic" };
+            language.format(id, &[("count", &count), ("total", &survey.servers.len()), ("interval", &interval)])
         };
         let of_files =
             survey.files.iter().flat_map(|file| &file.findings).map(|finding| language.wording(finding).message);

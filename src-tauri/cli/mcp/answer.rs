@@ -3,8 +3,8 @@
 use rmcp::model::CallToolResult;
 use serde::Serialize;
 use serde_json::Value;
-use trilight_engine::app::report::{Report, ServerEntry, WordedFinding};
-use trilight_engine::app::{App, Results};
+use trilight_engine::app::report::{Headline, Report, ServerEntry, WordedFinding};
+use trilight_engine::app::{App, Results, Survey};
 use trilight_engine::model::Layer;
 use trilight_engine::serve::tool_result;
 
@@ -37,7 +37,7 @@ pub fn report(app: &App, results: &Results) -> Result<CallToolResult, Failure> {
     let mut report = app.report(results, false);
     let left_out = shorten(&mut report);
     let answer = Answer { notice: app.language().text("mcp-notice"), report, left_out };
-    let mut result = tool_result([answer.text(app)], false);
+    let mut result = tool_result([answer.text(app, &results.survey)], false);
     result.structured_content = Some(serde_json::to_value(&answer).map_err(|fault| Failure::Output(fault.into()))?);
     Ok(result)
 }
@@ -69,9 +69,10 @@ fn keep_first<T>(items: &mut Vec<T>, most: usize) -> usize {
 }
 
 impl Answer {
-    fn text(&self, app: &App) -> String {
+    fn text(&self, app: &App, survey: &Survey) -> String {
         let (report, language) = (&self.report, app.language());
-        let mut lines = vec![report.summary.headline(language), self.notice.clone()];
+        let headline = Headline::new(report.summary, survey, app.machine(), language);
+        let mut lines = vec![headline.title, self.notice.clone()];
         for file in &report.files {
             lines.push(quoted(&file.path));
             lines.extend(file.findings.iter().flat_map(|finding| finding_lines(finding, app)));

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use anstyle::AnsiColor;
-use trilight_engine::app::report::{Tally, WordedFinding, caption};
+use trilight_engine::app::report::{Headline, Tally, WordedFinding, caption};
 use trilight_engine::app::{App, Status, Survey, usual_file};
 use trilight_engine::model::i18n::Language;
 use trilight_engine::model::machine::Machine;
@@ -134,13 +134,9 @@ impl Listing<'_> {
             return writeln!(out, "\n{}", self.language.format("cli-listed", &[("count", &self.statuses.len())]));
         }
         let tally = Tally::of(self.statuses.iter().map(Status::attention));
-        let remainder = Some(tally.remainder(self.language)).filter(|text| !text.is_empty());
-        writeln!(
-            out,
-            "\n{BOLD}{}{BOLD:#}{}",
-            tally.headline(self.language),
-            remainder.map(|text| format!(" · {text}")).unwrap_or_default()
-        )
+        let Headline { title, remainder } = Headline::new(tally, self.survey, self.machine, self.language);
+        let separator = if remainder.is_empty() { "" } else { " · " };
+        writeln!(out, "\n{BOLD}{title}{BOLD:#}{separator}{remainder}")
     }
 }
 

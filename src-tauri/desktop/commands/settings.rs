@@ -24,7 +24,7 @@ pub enum SettingsChange {
     Snoozed(bool),
     Observer(bool),
     Language(Option<Language>),
-    ProbeMinutes(u16),
+    ProbeMinutes(Option<u16>),
     CallMinutes(u16),
     DailyCallCap(u32),
     LimitSeconds(ClientId, Option<u16>),
@@ -43,7 +43,7 @@ impl From<SettingsChange> for SettingsEdit {
             SettingsChange::Snoozed(snoozed) => Self::Snoozed(snoozed),
             SettingsChange::Observer(wanted) => Self::Observer(wanted),
             SettingsChange::Language(language) => Self::Language(language),
-            SettingsChange::ProbeMinutes(minutes) => Self::ProbeSeconds(positive(minutes) * 60),
+            SettingsChange::ProbeMinutes(minutes) => Self::ProbeSeconds(minutes.map(|minutes| positive(minutes) * 60)),
             SettingsChange::CallMinutes(minutes) => Self::CallSeconds(positive(minutes) * 60),
             SettingsChange::DailyCallCap(cap) => Self::DailyCallCap(cap),
             SettingsChange::LimitSeconds(client, seconds) => {
@@ -60,6 +60,7 @@ impl From<SettingsChange> for SettingsEdit {
 pub struct SettingsPage {
     starts_at_login: bool,
     has_tray: bool,
+    has_fixed_interval: bool,
     /// `None` once the snooze is over.
     snoozed_until: Option<DateTime<Utc>>,
     /// The clients in use whose start-up limit nobody knows.
@@ -81,6 +82,7 @@ pub async fn settings_page(app: AppHandle, shell: Shell<'_>) -> Answer<SettingsP
     let page = move |_: &_| SettingsPage {
         starts_at_login: starts_at_login(&app),
         has_tray: tray::is_visible(&app),
+        has_fixed_interval: settings.has_fixed_interval(),
         snoozed_until: settings.snoozed_until.filter(|until| *until > Utc::now()),
         assumed_limits: assumed.into_iter().map(|(client, ms)| AssumedLimit { client: client.into(), ms }).collect(),
     };

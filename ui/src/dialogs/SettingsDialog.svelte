@@ -65,8 +65,14 @@
       min={1}
       max={WEEK_IN_MINUTES}
       unit={t("window-unit.minutes")}
-      save={(minutes) => change({ "probe-minutes": minutes ?? 0 })}
+      save={(minutes) => change({ "probe-minutes": minutes })}
     />
+    <Toggle
+      checked={page.value?.has_fixed_interval === false}
+      save={(automatic) => change({ "probe-minutes": automatic ? null : Math.ceil(settings.probe_interval_s / 60) })}
+    >
+      {t("window-probe-less")}
+    </Toggle>
     <NumberField
       label={t("window-call-interval")}
       value={Math.ceil(settings.call_interval_s / 60)}

@@ -69,7 +69,7 @@ help-cold = Also time a start with an empty package cache
 help-registry = Also ask the package registry whether the package is abandoned
 help-wait = The longest wait for any one answer (default: 90, or the client's limit if longer)
 help-svg = Write the chart to this file
-help-interval = The time between probes of a server
+help-interval = The time between probes of a server. With `settings`, `auto` lets it grow while a server stays healthy
 help-metrics = Serve Prometheus metrics at this address
 help-mode = When the server is probed; `when-idle` waits until no copy is running
 help-daily-calls = The most scheduled calls that a server gets in a day
@@ -148,6 +148,7 @@ cli-history-count = { $count ->
        *[other] { $count } probes.
     }
 cli-watching = Watching { $count } of { $total } servers, each every { $interval }. Ctrl-C stops.
+cli-watching-automatic = Watching { $count } of { $total } servers, each every { $interval } and less often while it stays healthy. Ctrl-C stops.
 cli-watching-paused = Monitoring is paused. `trilight settings --paused false` resumes it.
 cli-following = Another Trilight holds the schedule. Its results are shown here until it exits.
 

@@ -28,6 +28,9 @@ second-copy--in-use = Not probed: a copy is running, and a second one could dist
 stale-result = The last result is too old to prove anything now.
     .remedy = Probe it again.
     .explain = A pass counts for a day, or for three of the longest interval if that is more. After that its light is unproven until the next probe.
+machine-busy = This machine had no processor to spare during the probe, so the time may not be the server's own.
+    .remedy = Probe it again when the machine is quiet.
+    .explain = The processors were at least 95% busy while the server was slow. Trilight tries once more before such a timeout turns a light red, unless that would repeat a call that has a cost. A client that starts the server under the same load meets the same delay.
 check-unconfirmed = The saved call was meant for a different program, so it is not made.
     .remedy = Choose and save the call again to confirm it.
     .explain = A saved call and a permitted cost belong to the command, arguments, folder or URL that they were saved for. Another program might do something else under the same tool name, so you confirm them again after a change.
@@ -92,10 +95,25 @@ headline-proven = { $proven ->
     }
 headline-all-off = No server is switched on
 headline-none = No servers found
+headline-file = { $files ->
+        [one] { $file } has an error
+       *[other] { $files } config files have errors
+    }
+headline-watched-proven = { $proven ->
+        [one] 1 server
+       *[other] { $proven } servers
+    } proven
+headline-none-watched = No server is being watched
+tally-broken = { $count } broken
+tally-at-risk = { $count } at risk
+tally-unwatched = { $count } not watched
 tally-proven = { $count } proven
 tally-unproven = { $count } not proven
 tally-off = { $count } off
 problem-launch = { $name }: not starting since { $since }
+problem-slow = { $name }: too slow to start since { $since }
+problem-error = { $name }: answering with an error since { $since }
+problem-connect = { $name }: not connecting since { $since }
 problem-tools = { $name }: no usable tools since { $since }
 problem-call = { $name }: calls failing since { $since }
 problem-other = { $name }: { $summary }
@@ -140,4 +158,20 @@ notice-failing = { $count ->
 notice-recovered = { $count ->
         [1] { $name } works again
        *[other] { $count } MCP servers work again
+    }
+notice-refused = { $count ->
+        [1] { $name } is at risk
+       *[other] { $count } MCP servers are at risk
+    }
+notice-no-longer-failing = { $count ->
+        [1] { $name } is no longer failing
+       *[other] { $count } MCP servers are no longer failing
+    }
+notice-file-broken = { $count ->
+        [1] { $name } has an error
+       *[other] { $count } config files have errors
+    }
+notice-file-mended = { $count ->
+        [1] { $name } no longer has an error
+       *[other] { $count } config files no longer have errors
     }

@@ -302,6 +302,7 @@ window-on-schedule = Probe on a schedule
 window-observer = Observe what a server does during the call
     .advice = A small script in Node.js and Python servers notes program names, hosts, ports and statuses, and nothing else.
 window-probe-interval = Launch and list tools every
+window-probe-less = Probe steady servers less often, and less still on battery
 window-call-interval = Make the call at most every
 window-unit =
     .minutes = minutes

@@ -69,7 +69,7 @@ help-cold = パッケージキャッシュが空の状態での起動時間も�
 help-registry = パッケージが放置されていないかレジストリに問い合わせます
 help-wait = 1 回の応答を待つ最長時間 (既定: 90 秒、クライアントの上限が長ければその値)
 help-svg = グラフをこのファイルに書き出します
-help-interval = 各サーバーを検査する間隔
+help-interval = 各サーバーを検査する間隔。`settings` で `auto` にすると、正常な状態が続くサーバーほど間隔を広げます
 help-metrics = このアドレスで Prometheus のメトリクスを公開します
 help-mode = 検査のタイミング。`when-idle` は同じサーバーが実行中でないときだけ検査します
 help-daily-calls = 定期検査での 1 サーバーあたり 1 日の呼び出し上限
@@ -141,6 +141,7 @@ cli-history-count = { $count ->
        *[other] 全 { $count } 件です。
     }
 cli-watching = { $total } 件中 { $count } 件のサーバーを { $interval }ごとに監視しています。Ctrl-C で終了します。
+cli-watching-automatic = { $total } 件中 { $count } 件のサーバーを { $interval } ごとに監視します。正常な状態が続くと間隔を広げます。Ctrl-C で終了します。
 cli-watching-paused = 監視は一時停止中です。`trilight settings --paused false` で再開できます。
 cli-following = 別の Trilight が定期検査を実行中です。終了するまで、その結果をここに表示します。
 

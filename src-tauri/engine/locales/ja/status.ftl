@@ -28,6 +28,9 @@ second-copy--in-use = 同じサーバーが実行中で、二重に起動する�
 stale-result = 前回の結果が古く、現在の状態は確認できていません。
     .remedy = もう一度検査してください。
     .explain = 正常の判定は 1 日 (最長の間隔の 3 倍がそれより長ければその期間) だけ有効です。それを過ぎると、次の検査まで未確認になります。
+machine-busy = 検査中はこのマシンの CPU に余裕がなかったため、かかった時間はサーバー本来のものではない可能性があります。
+    .remedy = マシンの負荷が低いときに、もう一度検査してください。
+    .explain = サーバーの応答が遅かった間、CPU の使用率は 95% 以上でした。このようなタイムアウトは、失敗とする前にもう一度試します。ただし、コストのある呼び出しは繰り返しません。同じ負荷の下では、クライアントから起動しても同じだけ遅れます。
 check-unconfirmed = 保存済みの呼び出しは別のプログラム向けのため、実行しません。
     .remedy = 呼び出しを選び直して、もう一度保存してください。
     .explain = 保存した呼び出しと許可は、保存時のコマンド、引数、フォルダー、URL に結び付いています。別のプログラムでは同じツール名でも動作が異なる可能性があるため、変更後は再確認が必要です。
@@ -77,10 +80,22 @@ headline-unproven = 未確認 { $unproven } 件
 headline-proven = { $proven } 件すべて正常
 headline-all-off = 有効なサーバーがありません
 headline-none = サーバーが見つかりません
+headline-file = { $files ->
+        [1] { $file } に誤りがあります
+       *[other] { $files } 件の設定ファイルに誤りがあります
+    }
+headline-watched-proven = 正常 { $proven } 件
+headline-none-watched = 監視中のサーバーがありません
+tally-broken = 障害 { $count } 件
+tally-at-risk = 要注意 { $count } 件
+tally-unwatched = 監視対象外 { $count } 件
 tally-proven = 正常 { $count } 件
 tally-unproven = 未確認 { $count } 件
 tally-off = 無効 { $count } 件
 problem-launch = { $name }: { $since } から起動に失敗
+problem-slow = { $name }: { $since } から起動が制限時間に間に合いません
+problem-error = { $name }: { $since } からエラーを返しています
+problem-connect = { $name }: { $since } から接続に失敗
 problem-tools = { $name }: { $since } からツールを利用できません
 problem-call = { $name }: { $since } から呼び出しに失敗
 problem-other = { $name }: { $summary }
@@ -125,4 +140,20 @@ notice-failing = { $count ->
 notice-recovered = { $count ->
         [1] { $name } が復旧しました
        *[other] { $count } 件の MCP サーバーが復旧しました
+    }
+notice-refused = { $count ->
+        [1] { $name } に注意が必要です
+       *[other] { $count } 件の MCP サーバーに注意が必要です
+    }
+notice-no-longer-failing = { $count ->
+        [1] { $name } の障害は収まりました
+       *[other] { $count } 件の MCP サーバーの障害は収まりました
+    }
+notice-file-broken = { $count ->
+        [1] { $name } に誤りがあります
+       *[other] { $count } 件の設定ファイルに誤りがあります
+    }
+notice-file-mended = { $count ->
+        [1] { $name } の誤りは解消されました
+       *[other] { $count } 件の設定ファイルの誤りは解消されました
     }

@@ -281,6 +281,7 @@ window-on-schedule = 定期的に検査する
 window-observer = 呼び出し中のサーバーの動作をオブザーバーで観測する
     .advice = Node.js と Python のサーバーに小さなスクリプトを読み込み、プログラム名、ホスト、ポート、ステータスだけを記録します。
 window-probe-interval = 起動とツール一覧の検査間隔
+window-probe-less = 安定しているサーバーとバッテリー駆動中は、検査の間隔を広げる
 window-call-interval = 呼び出しの最短間隔
 window-unit =
     .minutes = 分

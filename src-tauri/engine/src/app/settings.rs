@@ -23,7 +23,8 @@ pub enum SettingsEdit {
     Observer(bool),
     /// `None` follows the system.
     Language(Option<Language>),
-    ProbeSeconds(u32),
+    /// `None` leaves it to Trilight, which probes a steady server less and less often.
+    ProbeSeconds(Option<u32>),
     CallSeconds(u32),
     DailyCallCap(u32),
     /// The start-up limit of a client whose own is unknown. `None` goes back to the assumed one.
@@ -70,7 +71,10 @@ impl SettingsEdit {
             Self::Snoozed(snoozed) => settings.snoozed_until = snoozed.then(|| Utc::now() + SNOOZE),
             Self::Observer(wanted) => settings.observer = wanted,
             Self::Language(language) => settings.language = language,
-            Self::ProbeSeconds(seconds) => settings.probe_interval_s = seconds,
+            Self::ProbeSeconds(seconds) => {
+                settings.probe_interval_s = seconds.unwrap_or(Settings::USUAL_PROBE_INTERVAL_S);
+                settings.keeps_interval = seconds.is_some();
+            }
             Self::CallSeconds(seconds) => settings.call_interval_s = seconds,
             Self::DailyCallCap(cap) => settings.daily_call_cap = cap,
             Self::LimitMs(client, Some(ms)) => {

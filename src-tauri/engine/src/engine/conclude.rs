@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 
 use chrono::Utc;
 
+use super::streaks::Probed;
 use super::{CallPolicy, Engine, Outcome, ProbeOptions, Server, Trigger, summary};
 use crate::model::cause::NotProbed;
-use crate::model::cause::SignInRequired;
 use crate::model::{
-    Breakdown, CallChoice, CallEvidence, Case, Code, Details, Evidence, Finding, RawFinding, State, Verdict,
-    text_blocks,
+    Breakdown, CallChoice, CallEvidence, Case, Cause, Details, Evidence, RawFinding, State, Verdict, text_blocks,
 };
 use crate::stages::history::{LastCall, ScheduleState};
 use crate::stages::recipes::Introduction;
@@ -23,11 +22,13 @@ pub(super) struct Observed {
     pub evidence: Evidence,
     pub cold: Option<Evidence>,
     pub staleness: Option<RawFinding>,
+    /// It was slow while the machine had no processor to spare.
+    pub was_saturated: bool,
 }
 
 impl Engine {
     pub(super) fn conclude(&self, server: &Server, observed: &Observed, options: &ProbeOptions) -> Outcome {
-        let Observed { evidence, cold, staleness } = observed;
+        let Observed { evidence, cold, staleness, was_saturated } = observed;
         let Server { registration, plan, redactor, .. } = server;
         let mut redactor = Cow::Borrowed(redactor);
         evidence.helper_headers.iter().for_each(|(name, value)| redactor.to_mut().learn_header(name, value));
@@ -46,6 +47,7 @@ impl Engine {
             return server.passed_over(&RawFinding::note(NotProbed::Offline));
         }
         diagnosis.findings.extend(staleness.clone());
+        diagnosis.findings.extend(was_saturated.then(|| RawFinding::note(Cause::MachineBusy)));
 
         let mut verdict = summary::verdict(&case, &diagnosis, &redactor);
         let last_call = self.call_that_stands(server, evidence, &verdict);
@@ -85,7 +87,9 @@ impl Engine {
             verdict.details.tools_added = now.difference(&before).cloned().collect();
             verdict.details.tools_removed = before.difference(&now).cloned().collect();
         }
-        let account = |schedule: &mut ScheduleState| account(schedule, &server.fingerprint, verdict, called);
+        let probed =
+            Probed { fingerprint: &server.fingerprint, program_stamp: self.program_stamp(server), verdict, called };
+        let account = |schedule: &mut ScheduleState| probed.account(schedule);
         if let Err(fault) = self.store.add_probe(&server.id, &server.fingerprint, verdict, account) {
             // The store tells the user of a disk that cannot be written, and the lights stand either way.
             tracing::warn!(%fault, "a result was not stored");
@@ -97,26 +101,6 @@ impl Engine {
         if let Err(fault) = self.store.tidy(Utc::now()) {
             tracing::warn!(%fault, "the history was not tidied");
         }
-    }
-}
-
-fn account(schedule: &mut ScheduleState, fingerprint: &str, verdict: &Verdict, called: bool) {
-    let found = |codes: &[Code]| verdict.findings.iter().any(|finding| codes.contains(&finding.code));
-    if called {
-        schedule.last_call = Some(LastCall::of(fingerprint, verdict));
-        schedule.refusals =
-            if found(&[Code::UpstreamRateLimit, Code::UpstreamQuota]) { schedule.refusals + 1 } else { 0 };
-    }
-    schedule.collided |= found(&[Code::SecondCopy]);
-    let is_waiting = |finding: &Finding| finding.cause() == Some(SignInRequired::Waiting.into());
-    if verdict.findings.iter().any(is_waiting) && !verdict.layers.states().contains(&State::Fail) {
-        schedule.waited_for_browser = Some(fingerprint.to_owned());
-    }
-    if verdict.layers.states().contains(&State::Fail) {
-        schedule.failing_since.get_or_insert(verdict.at);
-        schedule.failures = schedule.failures.saturating_add(1);
-    } else {
-        (schedule.failing_since, schedule.failures) = (None, 0);
     }
 }
 

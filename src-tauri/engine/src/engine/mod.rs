@@ -4,8 +4,10 @@ mod approval;
 mod calls;
 mod conclude;
 pub mod guard;
+mod health;
 mod history;
 mod launch_lock;
+mod load;
 mod network;
 mod observing;
 mod options;
@@ -18,13 +20,16 @@ mod raw_findings;
 mod run;
 mod server;
 mod status;
+mod streaks;
 mod summary;
 mod survey;
+mod validity;
 
 use std::sync::Arc;
 
 use parking_lot::RwLock;
 
+pub use self::health::Health;
 use self::launch_lock::LaunchLocks;
 pub use self::options::{CallPolicy, OnProgress, Outcome, ProbeOptions, Progress, Trigger};
 use self::queue::ProbeQueue;

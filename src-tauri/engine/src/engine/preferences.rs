@@ -1,7 +1,10 @@
 //! What the user has chosen, for every server and for one.
 
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
 use super::Engine;
-use crate::stages::history::{Preferences, Record, Settings, StoreError};
+use crate::stages::history::{Preferences, Record, ScheduleState, Settings, StoreError};
 
 impl Engine {
     /// Gives the settings as they are afterwards.
@@ -18,10 +21,24 @@ impl Engine {
         self.store.record(id).inspect_err(|error| tracing::warn!(%error, "cannot read a server's record")).ok()
     }
 
-    /// Keeps whether the user has been told of the server's present failure.
-    pub fn set_notified(&self, id: &str, notified: bool) {
-        if let Err(error) = self.store.update_schedule(id, |schedule| schedule.notified = notified) {
-            tracing::warn!(%error, "cannot keep that a failure was notified");
+    /// For what the monitor can do without, if the store cannot be written.
+    pub(crate) fn update_schedule(&self, id: &str, change: impl FnMut(&mut ScheduleState)) {
+        if let Err(error) = self.store.update_schedule(id, change) {
+            tracing::warn!(%error, "cannot keep a server's schedule");
+        }
+    }
+
+    /// The config files whose present error the user has been told of.
+    pub(crate) fn told_files(&self) -> BTreeSet<PathBuf> {
+        self.store
+            .told_files()
+            .inspect_err(|error| tracing::warn!(%error, "cannot read what was told"))
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn set_file_told(&self, path: &Path, is_told: bool) {
+        if let Err(error) = self.store.set_file_told(path, is_told) {
+            tracing::warn!(%error, "cannot keep what was told");
         }
     }
 }

@@ -1,15 +1,17 @@
 //! Gathers the evidence of one probe, which several servers may share.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use futures_util::FutureExt;
 
 use super::conclude::Observed;
+use super::load::LoadMeter;
 use super::pauses::PauseMeter;
 use super::queue::Ticket;
 use super::{CallPolicy, Engine, OnProgress, ProbeOptions, Progress, Server, blocking};
-use crate::model::{Breakdown, CallChoice, CallPlan, Evidence, Layer};
+use crate::model::{Breakdown, CallChoice, CallPlan, Cost, Evidence, Handshake, Layer};
 use crate::stages::probe::{self, Milestone, Request};
 use crate::stages::recipes::Introduction;
 use crate::stages::{command, inspect};
@@ -26,26 +28,55 @@ pub(super) struct Run<'a> {
     pub on_progress: OnProgress<'a>,
 }
 
+/// One launch, and what else was going on meanwhile.
+struct Attempt {
+    evidence: Evidence,
+    pauses: PauseMeter,
+    load: LoadMeter,
+}
+
+/// When an attempt makes its call.
+#[derive(Clone, Copy)]
+enum Calling {
+    /// An attempt that is going to be repeated leaves the call to the next, so that it is made only once.
+    IfUndisturbed,
+    IfDue,
+    /// The first attempt's free call ran out of time.
+    Again,
+}
+
 impl Run<'_> {
     /// `None` if Trilight itself was stopped for so long that the evidence says nothing of the server.
     pub async fn observe(&self) -> Option<Observed> {
         let leader = &self.servers[0];
         // A second launch of such a server would open a second browser or prompt.
         let may_repeat = !leader.traits.intrusive_launch;
-        let (mut evidence, mut pauses) = self.attempt(may_repeat).await;
-        if may_repeat && pauses.was_paused() && evidence.calls.is_empty() && was_timed(&evidence) {
-            (evidence, pauses) = self.attempt(false).await;
+        let mut attempt = self.attempt(if may_repeat { Calling::IfUndisturbed } else { Calling::IfDue }).await;
+        if may_repeat && let Some(calling) = self.repetition_of(&attempt) {
+            attempt = self.attempt(calling).await;
         }
+        let Attempt { evidence, pauses, load } = attempt;
         if pauses.has_slept() || pauses.was_paused() && self.looks_slow(&evidence) {
             return None;
         }
+        let was_saturated = self.looks_slow(&evidence) && load.was_saturated();
         let cold = if self.options.cold { self.cold_start().await } else { None };
         let staleness = if self.options.registry { inspect::registry::staleness(&leader.plan).await } else { None };
-        Some(Observed { evidence, cold, staleness })
+        Some(Observed { evidence, cold, staleness, was_saturated })
     }
 
-    /// With `may_repeat`, a pause before the call leaves the call to the next attempt, so that it is made only once.
-    async fn attempt(&self, may_repeat: bool) -> (Evidence, PauseMeter) {
+    /// How to repeat an attempt whose times were not the server's own. `None` if it stands.
+    fn repetition_of(&self, Attempt { evidence, pauses, load }: &Attempt) -> Option<Calling> {
+        let was_paused = pauses.was_paused() && was_timed(evidence);
+        let was_starved = self.is_too_slow(evidence) && load.was_saturated();
+        match &evidence.choice {
+            _ if evidence.calls.is_empty() => (was_paused || was_starved).then_some(Calling::IfDue),
+            Some(CallChoice::Make(call)) if was_starved && call.cost == Cost::Free => Some(Calling::Again),
+            _ => None,
+        }
+    }
+
+    async fn attempt(&self, calling: Calling) -> Attempt {
         let Self { engine, servers, options, .. } = *self;
         let plan = &servers[0].plan;
         let last_ms = engine.last_verdict(&servers[0]).and_then(|verdict| verdict.handshake_ms);
@@ -61,12 +92,17 @@ impl Run<'_> {
             blocking(move || engine.observer_for(&servers, &options)).await
         };
 
-        let pauses = PauseMeter::start();
-        let choose =
-            |handshake: &_, tools: &[_]| engine.choose_call(&servers[0], options, Introduction { handshake, tools });
+        let (pauses, load, was_late) = (PauseMeter::start(), LoadMeter::default(), AtomicBool::new(false));
+        let choose = |handshake: &Handshake, tools: &[_]| {
+            was_late.store(self.is_late(handshake.took), Ordering::Relaxed);
+            engine.choose_call(&servers[0], options, Introduction { handshake, tools })
+        };
         let gate = |call: &CallPlan| {
-            if may_repeat && pauses.was_paused() {
-                return std::future::ready(false).boxed();
+            let is_disturbed = || pauses.was_paused() || was_late.load(Ordering::Relaxed) && load.was_saturated();
+            match calling {
+                Calling::IfUndisturbed if is_disturbed() => return std::future::ready(false).boxed(),
+                Calling::Again if call.cost == Cost::Free => return std::future::ready(true).boxed(),
+                _ => {}
             }
             let (engine, servers, options, call) = (engine.clone(), servers.to_vec(), options.clone(), call.clone());
             blocking(move || engine.admit_call(&servers, &options, &call)).boxed()
@@ -81,15 +117,18 @@ impl Run<'_> {
         };
         self.trying(Layer::Launch);
         let request = Request { plan, wait: self.wait(), choose: &choose, gate: Some(&gate), tell: &tell };
-        let evidence = match &observer {
-            Ok(observer) => pauses.during(Box::pin(probe::run_observed(request, observer))).await,
-            Err(reason) => {
-                let mut evidence = pauses.during(probe::run(request)).await;
-                evidence.observation.used = *reason;
-                evidence
+        let probing = async {
+            match &observer {
+                Ok(observer) => Box::pin(probe::run_observed(request, observer)).await,
+                Err(reason) => {
+                    let mut evidence = Box::pin(probe::run(request)).await;
+                    evidence.observation.used = *reason;
+                    evidence
+                }
             }
         };
-        (evidence, pauses)
+        let evidence = pauses.during(load.during(probing)).await;
+        Attempt { evidence, pauses, load }
     }
 
     async fn cold_start(&self) -> Option<Evidence> {
@@ -119,6 +158,19 @@ impl Run<'_> {
 
     fn wait(&self) -> Duration {
         self.options.wait.unwrap_or_else(|| self.limits().fold(DEFAULT_WAIT, Duration::max))
+    }
+
+    fn is_late(&self, took: Duration) -> bool {
+        self.limits().any(|limit| took > limit)
+    }
+
+    /// Whether the time that it took would turn a light red. Giving up before the client would does not.
+    fn is_too_slow(&self, evidence: &Evidence) -> bool {
+        match (&evidence.handshake, &evidence.listing) {
+            (Err(Breakdown::Timeout(waited)), _) => self.limits().any(|limit| *waited >= limit),
+            (_, Some(Ok(listing))) if self.is_late(listing.ready) => true,
+            _ => timed_out(evidence),
+        }
     }
 
     /// Whether a light would blame the server for the time that it took.

@@ -82,6 +82,11 @@ impl Server {
         self.hold.is_none() && matches!(self.mode(), Mode::Scheduled | Mode::WhenIdle)
     }
 
+    /// It counts in the header and the tray, and may be notified of.
+    pub fn is_watched(&self) -> bool {
+        self.mode() != Mode::Paused && (!self.dormant || self.is_scheduled())
+    }
+
     pub fn daily_call_cap(&self, settings: &Settings) -> u32 {
         self.record.preferences.daily_call_cap.unwrap_or(settings.daily_call_cap)
     }

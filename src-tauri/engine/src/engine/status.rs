@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 use super::{Engine, Hold, Outcome, Server};
 use crate::model::{Cause, Code, Cost, Finding, Layer, Layers, RawFinding, Severity, State, Verdict};
+use crate::stages::history::Settings;
 
 /// Ordered from the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
@@ -143,16 +144,14 @@ impl Status {
 }
 
 impl Engine {
-    /// The latest stored verdict, without details. One on another launch than the present one is void.
-    pub(crate) fn last_verdict(&self, server: &Server) -> Option<Verdict> {
-        let latest = self.store.latest_probe(&server.id).ok()??;
-        (latest.fingerprint == server.fingerprint).then_some(latest.verdict)
-    }
-
     /// From the history.
     pub fn status(&self, server: &Arc<Server>) -> Status {
+        self.status_at(server, &self.settings(), Utc::now())
+    }
+
+    pub(crate) fn status_at(&self, server: &Arc<Server>, settings: &Settings, now: DateTime<Utc>) -> Status {
         let verdict = self.last_verdict(server).filter(|_| server.hold.is_none());
-        Status::aged(server.clone(), verdict, Utc::now(), self.settings().shelf_life())
+        Status::aged(server.clone(), verdict, now, settings.shelf_life())
     }
 
     /// The same, with the tools and the transcript.

@@ -1,5 +1,6 @@
 //! The servers of this machine, each with its launch planned and what is stored about it. Launches nothing.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -9,8 +10,8 @@ use super::{Engine, Hold, Server};
 use crate::engine::guard;
 use crate::model::redact::Redactor;
 use crate::model::{
-    Cause, ClientId, ConfigFile, Finding, Identity, Inventory, Limit, LimitSource, Query, RawFinding, Registration,
-    Scope, Standing,
+    Cause, ClientId, Code, ConfigFile, Finding, Identity, Inventory, Limit, LimitSource, Query, RawFinding,
+    Registration, Scope, Severity, Standing,
 };
 use crate::stages::clients;
 use crate::stages::history::{Record, Settings};
@@ -44,7 +45,30 @@ pub enum NameError {
     Ambiguous { name: String, ids: Vec<String> },
 }
 
+impl SurveyedFile {
+    pub fn holds(&self, server: &Server) -> bool {
+        server.plan.client == self.client
+            && server.registration.source.as_ref().is_some_and(|source| source.path == self.path)
+    }
+
+    pub fn error(&self) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.severity == Severity::Error)
+    }
+
+    /// There may be entries in it that nobody can see.
+    pub fn is_unreadable(&self) -> bool {
+        let hides_entries = |code| matches!(code, Code::ConfigSyntax | Code::LimitExceeded);
+        self.findings.iter().any(|finding| finding.severity == Severity::Error && hides_entries(finding.code))
+    }
+}
+
 impl Survey {
+    /// The files with an error, each once, however many clients read it.
+    pub fn broken_files(&self) -> Vec<&SurveyedFile> {
+        let mut seen = HashSet::new();
+        self.files.iter().filter(|file| file.error().is_some() && seen.insert(&file.path)).collect()
+    }
+
     pub fn by_id(&self, id: &str) -> Option<&Arc<Server>> {
         self.servers.iter().find(|server| server.id == id)
     }
@@ -63,11 +87,7 @@ impl Survey {
     pub fn narrow_to(&mut self, names: &[String]) -> Result<(), NameError> {
         if !names.is_empty() {
             self.servers = self.named(names)?;
-            let written_in = |server: &Server, file: &SurveyedFile| {
-                server.plan.client == file.client
-                    && server.registration.source.as_ref().is_some_and(|source| source.path == file.path)
-            };
-            self.files.retain(|file| self.servers.iter().any(|server| written_in(server, file)));
+            self.files.retain(|file| self.servers.iter().any(|server| file.holds(server)));
         }
         Ok(())
     }

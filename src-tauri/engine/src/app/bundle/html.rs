@@ -6,7 +6,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::checklist::Mark;
 use super::section::{Section, time};
 use super::system::Versions;
-use crate::app::report::{Change, FileEntry, Tally, WordedFinding, caption, summary};
+use crate::app::report::{Change, FileEntry, Headline, WordedFinding, caption, summary};
 use crate::engine::Attention;
 use crate::model::i18n::Language;
 use crate::model::redact::printable;
@@ -17,14 +17,14 @@ const CHANGES_SHOWN: usize = 10;
 
 pub(super) struct Contents<'a> {
     /// Worst first.
+    pub headline: Headline,
     pub sections: &'a [Section],
     pub files: &'a [FileEntry],
     pub system: &'a Versions,
     pub at: DateTime<Utc>,
 }
 
-pub(super) fn page(Contents { sections, files, system, at }: &Contents<'_>, language: Language) -> String {
-    let tally = Tally::of(sections.iter().map(|section| section.status.attention()));
+pub(super) fn page(Contents { headline, sections, files, system, at }: &Contents<'_>, language: Language) -> String {
     let text = |id| language.text(id);
     let page = html! {
         (DOCTYPE)
@@ -38,7 +38,7 @@ pub(super) fn page(Contents { sections, files, system, at }: &Contents<'_>, lang
             }
             body {
                 p.quiet { (text("bundle-title")) " · " (time(*at)) }
-                h1 { (tally.headline(language)) " " small { (tally.remainder(language)) } }
+                h1 { (headline.title) " " small { (headline.remainder) } }
                 p { (text("bundle-introduction")) }
                 @if !sections.is_empty() { (overview(sections, language)) }
                 @for file in files.iter().filter(|file| !file.findings.is_empty()) {

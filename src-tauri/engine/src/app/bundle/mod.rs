@@ -23,7 +23,7 @@ use self::anonymous::Anonymiser;
 pub(super) use self::checklist::checklist;
 pub use self::checklist::{ChecklistItem, Mark};
 use self::section::Section;
-use crate::app::report::Report;
+use crate::app::report::{Headline, Report, Tally};
 use crate::engine::{Engine, Server, Survey};
 use crate::model::redact::Redactor;
 use crate::stages::log;
@@ -63,8 +63,10 @@ impl Bundle {
 
         let statuses: Vec<_> = sections.iter().map(|section| section.status.clone()).collect();
         let report = Report::new(engine, &files, &statuses, language, true);
+        let tally = Tally::of(statuses.iter().map(|status| status.attention()));
+        let headline = Headline::new(tally, &Survey { files, ..Survey::default() }, &engine.machine, language);
         let page = html::page(
-            &html::Contents { sections: &sections, files: &report.files, system: &system, at: Utc::now() },
+            &html::Contents { headline, sections: &sections, files: &report.files, system: &system, at: Utc::now() },
             language,
         );
         let mut members = Vec::new();

@@ -5,6 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use super::Role;
+use crate::engine::Survey;
 use crate::model::files::open_private_file;
 
 pub(super) struct Lease {
@@ -34,7 +35,9 @@ impl Lease {
     }
 
     /// Tells followers which servers this monitor sees. One started with other flags probes the rest itself.
-    pub fn announce(&mut self, ids: HashSet<String>) {
+    pub fn announce(&mut self, survey: &Survey) {
+        let scheduled = survey.servers.iter().filter(|server| server.is_scheduled());
+        let ids: HashSet<String> = scheduled.map(|server| server.id.clone()).collect();
         if self.announced.as_ref() != Some(&ids) {
             let (draft, path) = (self.folder.join("schedule.new"), self.folder.join("schedule.json"));
             let written = fs::write(&draft, serde_json::json!(ids).to_string()).and_then(|()| fs::rename(draft, path));

@@ -2,21 +2,26 @@
 
 mod activity;
 mod driver;
-mod incidents;
+mod entries;
 mod lease;
 pub mod metrics;
+mod news;
+mod notices;
+mod pace;
+mod programs;
 mod schedule;
+mod supervisor;
 mod watcher;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::RwLock;
-use tokio::sync::{mpsc, oneshot};
+use chrono::Utc;
+use tokio::sync::{mpsc, oneshot, watch};
 
 use self::activity::Activities;
 use self::driver::Driver;
-pub use self::incidents::Notice;
+pub use self::notices::Notice;
 use crate::app::report::{Activity, Dashboard};
 use crate::engine::{Engine, Outcome, ProbeOptions, Progress, Server, Status, Survey, Trigger};
 use crate::model::Query;
@@ -60,7 +65,7 @@ enum Request {
     Refresh(oneshot::Sender<()>),
     ProbeAll,
     /// A probe of this monitor's has ended.
-    Finished(Arc<Server>, Outcome),
+    Finished(Arc<Server>, Outcome, Trigger),
 }
 
 /// A handle on a running monitor.
@@ -70,7 +75,7 @@ pub struct Monitor(Arc<Shared>);
 struct Shared {
     engine: Arc<Engine>,
     /// `None` until the files have been read.
-    survey: RwLock<Option<Arc<Survey>>>,
+    survey: watch::Sender<Option<Arc<Survey>>>,
     activities: Activities,
     requests: mpsc::UnboundedSender<Request>,
     events: mpsc::UnboundedSender<Event>,
@@ -100,7 +105,8 @@ impl Monitor {
 
     /// `None` until the files have been read. Blocks briefly.
     pub fn dashboard(&self) -> Option<Dashboard> {
-        Some(Dashboard::new(self.engine(), &*self.surveyed()?, &self.0.activities.snapshot()))
+        let health = self.engine().health(&self.surveyed()?, Utc::now());
+        Some(Dashboard::new(self.engine(), &health, &self.0.activities.snapshot()))
     }
 
     /// Reads the files and the store again. Call it after any change made through the app.
@@ -110,10 +116,18 @@ impl Monitor {
         awaited.await.ok();
     }
 
-    /// Probes now, whatever the schedule says. `None` if there is no server with this id.
+    /// Probes now, whatever the schedule says. `None` if there is no server with this id, or its launch is edited meanwhile.
     pub(super) async fn probe(&self, id: &str, options: &ProbeOptions) -> Option<Outcome> {
         let server = self.survey().by_id(id)?.clone();
-        self.run(&[server], options).await.pop()
+        let is_outdated = |survey: &Option<Arc<Survey>>| {
+            let present = survey.as_ref().and_then(|survey| survey.by_id(id));
+            present.is_some_and(|now| now.hold.is_none() && now.fingerprint != server.fingerprint)
+        };
+        let mut surveys = self.0.survey.subscribe();
+        tokio::select! {
+            mut outcomes = self.run(std::slice::from_ref(&server), options) => outcomes.pop(),
+            _ = surveys.wait_for(is_outdated) => None,
+        }
     }
 
     /// Starts a probe of every server that is in use and not already being probed.
@@ -129,10 +143,9 @@ impl Monitor {
                 Progress::Trying(layer) => round.set(&server.id, Some(Activity::from(layer))),
                 Progress::Done(outcome) => {
                     round.set(&server.id, None);
-                    let server = servers.iter().find(|each| each.id == server.id).filter(|_| !options.unrecorded);
-                    server
-                        .into_iter()
-                        .for_each(|server| self.request(Request::Finished(server.clone(), outcome.clone())));
+                    if let Some(server) = servers.iter().find(|each| each.id == server.id && !options.unrecorded) {
+                        self.request(Request::Finished(server.clone(), outcome.clone(), options.trigger));
+                    }
                 }
             }
             self.tell(Event::Changed);
@@ -149,11 +162,11 @@ impl Monitor {
     }
 
     fn surveyed(&self) -> Option<Arc<Survey>> {
-        self.0.survey.read().clone()
+        self.0.survey.borrow().clone()
     }
 
     fn publish(&self, survey: Arc<Survey>) {
-        *self.0.survey.write() = Some(survey.clone());
+        self.0.survey.send_replace(Some(survey.clone()));
         self.tell(Event::Surveyed(survey));
     }
 

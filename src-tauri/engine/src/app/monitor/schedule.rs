@@ -1,16 +1,23 @@
-//! When each server is next probed. Pure: the time is passed in.
+//! When each server is next probed, which follows from the evidence that there is. Pure: the time is passed in.
 
 use std::collections::HashMap;
 
 use chrono::{DateTime, TimeDelta, Utc};
 
+use super::pace::Pace;
+
 const LONGEST_WAIT_TO_CONFIRM: TimeDelta = TimeDelta::seconds(60);
 /// After a sleep, the network needs a moment.
 const SETTLE_AFTER_SLEEP: TimeDelta = TimeDelta::seconds(30);
-/// A server that vanishes is remembered this long, so that a half-written file launches nothing.
-const REMEMBER_VANISHED: TimeDelta = TimeDelta::hours(1);
+/// A server that vanishes is remembered this long, so that a half-written file hides no edit.
+const REMEMBER_VANISHED: TimeDelta = TimeDelta::minutes(1);
+/// A client's own starts put a probe off for no longer than this, since they show neither tools nor a call.
+const LONGEST_TRUST_IN_CLIENT: TimeDelta = TimeDelta::hours(8);
+/// A time further ahead than this is from before the clock was set back.
+const CLOCK_SLACK: TimeDelta = TimeDelta::minutes(1);
 
-/// A server as the files now have it.
+/// A server as the files and the store now have it.
+#[derive(Clone)]
 pub(super) struct Listed {
     pub id: String,
     /// Changes with any edit of its entry.
@@ -18,86 +25,94 @@ pub(super) struct Listed {
     /// Places it within the interval. The same for one command, so that its registrations share a probe.
     pub phase: u32,
     pub scheduled: bool,
-    /// Of the present launch.
-    pub last_probed: Option<DateTime<Utc>>,
+    /// `None` if no result applies to it.
+    pub last: Option<LastProbe>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct LastProbe {
+    pub at: DateTime<Utc>,
+    /// In a row.
+    pub failures: u32,
+    pub healthy_since: Option<DateTime<Utc>>,
+    /// When its client last started it well.
+    pub client_started: Option<DateTime<Utc>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reason {
     Routine,
-    Edited,
+    Changed,
     /// Its last probe was the first to fail.
     Confirming,
 }
 
 struct Slot {
-    edition: String,
-    phase: u32,
-    scheduled: bool,
+    server: Listed,
     vanished: Option<DateTime<Utc>>,
-    due: DateTime<Utc>,
-    reason: Reason,
-    running: bool,
+    /// Since when it has been waiting for a probe out of turn, and why.
+    wanted: Option<(DateTime<Utc>, Reason)>,
+    running: Option<Reason>,
+    /// When the last scheduled probe ended, with a result or without.
+    tried: Option<DateTime<Utc>>,
+    /// The time of the result that has had its retry.
+    retried: Option<DateTime<Utc>>,
 }
 
 pub(super) struct Schedule {
-    interval: TimeDelta,
+    pub pace: Pace,
     slots: HashMap<String, Slot>,
     listed_before: bool,
+    woke: Option<DateTime<Utc>>,
 }
 
 impl Schedule {
-    pub fn new(interval: TimeDelta) -> Self {
-        Self { interval, slots: HashMap::new(), listed_before: false }
+    pub fn new(pace: Pace) -> Self {
+        Self { pace, slots: HashMap::new(), listed_before: false, woke: None }
     }
 
-    pub fn set_interval(&mut self, interval: TimeDelta, now: DateTime<Utc>) {
-        if std::mem::replace(&mut self.interval, interval) != interval {
-            for slot in self.slots.values_mut().filter(|slot| slot.reason == Reason::Routine && slot.due > now) {
-                slot.due = next_turn(now, slot.phase, interval);
-            }
-        }
-    }
-
-    /// Takes in what the files say now. Returns the ids whose running probe no longer fits.
+    /// Takes in how the servers stand now. Returns the ids whose running probe no longer fits.
     pub fn update(&mut self, servers: Vec<Listed>, now: DateTime<Utc>) -> Vec<String> {
+        let reason_if_new = if self.listed_before { Reason::Changed } else { Reason::Routine };
         let mut outdated = Vec::new();
         for slot in self.slots.values_mut() {
             slot.vanished.get_or_insert(now);
         }
-        for Listed { id, edition, phase, scheduled, last_probed } in servers {
-            let (due, reason) = match (self.slots.get_mut(&id), last_probed) {
-                (Some(slot), _) if slot.edition == edition => {
-                    (slot.vanished, slot.scheduled) = (None, scheduled);
-                    outdated.extend((slot.running && !scheduled).then_some(id));
-                    continue;
+        for server in servers {
+            let id = server.id.clone();
+            match self.slots.get_mut(&id) {
+                Some(slot) => outdated.extend(slot.update(server, now).then_some(id)),
+                None => {
+                    let wanted = server.last.is_none().then_some((now, reason_if_new));
+                    let slot = Slot { server, vanished: None, wanted, running: None, tried: None, retried: None };
+                    self.slots.insert(id, slot);
                 }
-                (Some(slot), _) => {
-                    outdated.extend(slot.running.then(|| id.clone()));
-                    (now, Reason::Edited)
-                }
-                (None, Some(at)) => (next_turn(at.min(now), phase, self.interval), Reason::Routine),
-                (None, None) => (now, if self.listed_before { Reason::Edited } else { Reason::Routine }),
-            };
-            self.slots.insert(id, Slot { edition, phase, scheduled, vanished: None, due, reason, running: false });
+            }
         }
         self.slots.retain(|_, slot| slot.vanished.is_none_or(|since| now - since < REMEMBER_VANISHED));
         self.listed_before = true;
         outdated
     }
 
+    /// Makes every server due, however fresh its result.
+    pub fn want_all(&mut self, now: DateTime<Utc>) {
+        for slot in self.slots.values_mut() {
+            slot.wanted = Some((now, Reason::Routine));
+        }
+    }
+
     /// The servers to probe now, among those that `mine` accepts for how long they have been due.
     pub fn take_due(&mut self, now: DateTime<Utc>, mine: impl Fn(&str, TimeDelta) -> bool) -> Vec<(String, Reason)> {
-        let furthest = now + self.interval * 2;
+        if self.woke.is_some_and(|at| (now - at).abs() < SETTLE_AFTER_SLEEP.min(self.pace.interval)) {
+            return Vec::new();
+        }
         let mut taken = Vec::new();
         for (id, slot) in self.slots.iter_mut().filter(|(_, slot)| slot.is_waiting()) {
-            // The clock was set back.
-            if slot.due > furthest {
-                slot.due = next_turn(now, slot.phase, self.interval);
-            }
-            if slot.due <= now && mine(id, now - slot.due) {
-                slot.running = true;
-                taken.push((id.clone(), slot.reason));
+            let (due, reason) = slot.due(self.pace, now);
+            if due <= now && mine(id, now - due) {
+                (slot.running, slot.wanted) = (Some(reason), None);
+                slot.retried = slot.last_at();
+                taken.push((id.clone(), reason));
             }
         }
         taken
@@ -105,33 +120,78 @@ impl Schedule {
 
     /// The next moment after `now` at which something falls due.
     pub fn next_due(&self, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
-        self.slots.values().filter(|slot| slot.is_waiting() && slot.due > now).map(|slot| slot.due).min()
+        let waiting = self.slots.values().filter(|slot| slot.is_waiting());
+        waiting.map(|slot| slot.due(self.pace, now).0).filter(|due| *due > now).min()
     }
 
-    /// A probe has ended, whoever made it, with this many failures in a row.
-    pub fn probed(&mut self, id: &str, failures: u32, now: DateTime<Utc>) {
-        let Some(slot) = self.slots.get_mut(id) else { return };
-        slot.running = false;
-        (slot.due, slot.reason) = match failures {
-            1 => (now + LONGEST_WAIT_TO_CONFIRM.min(self.interval), Reason::Confirming),
-            _ => (next_turn(now, slot.phase, self.interval), Reason::Routine),
-        };
+    pub fn is_running(&self, id: &str) -> bool {
+        self.slots.get(id).is_some_and(|slot| slot.running.is_some())
     }
 
-    /// A probe was cancelled, so it is still due.
-    pub fn cancelled(&mut self, id: &str) {
-        self.slots.get_mut(id).into_iter().for_each(|slot| slot.running = false);
+    /// A scheduled probe has ended.
+    pub fn ended(&mut self, id: &str, now: DateTime<Utc>) {
+        if let Some(slot) = self.slots.get_mut(id) {
+            (slot.running, slot.tried) = (None, Some(now));
+        }
+    }
+
+    /// A scheduled probe was cancelled, so it is still due.
+    pub fn cancelled(&mut self, id: &str, now: DateTime<Utc>) {
+        if let Some(slot) = self.slots.get_mut(id) {
+            let reason = slot.running.take();
+            slot.wanted = slot.wanted.or(reason.map(|reason| (now, reason)));
+        }
     }
 
     pub fn woke(&mut self, now: DateTime<Utc>) {
-        let settled = now + SETTLE_AFTER_SLEEP.min(self.interval);
-        self.slots.values_mut().for_each(|slot| slot.due = slot.due.max(settled));
+        self.woke = Some(now);
     }
 }
 
 impl Slot {
+    /// Gives whether a running probe no longer fits.
+    fn update(&mut self, server: Listed, now: DateTime<Utc>) -> bool {
+        let result_before = self.last_at();
+        let was_edited = self.server.edition != server.edition;
+        (self.server, self.vanished) = (server, None);
+
+        let has_lost_result = result_before.is_some() && self.last_at().is_none();
+        let has_new_result = self.last_at().is_some() && self.last_at() != result_before;
+        if has_new_result && self.running.is_none() {
+            self.wanted = None;
+        } else if was_edited || has_lost_result {
+            self.wanted = Some((now, Reason::Changed));
+        }
+        self.running.is_some() && (was_edited || has_lost_result || !self.server.scheduled)
+    }
+
+    fn last_at(&self) -> Option<DateTime<Utc>> {
+        self.server.last.map(|last| last.at)
+    }
+
     fn is_waiting(&self) -> bool {
-        self.scheduled && !self.running && self.vanished.is_none()
+        self.server.scheduled && self.running.is_none() && self.vanished.is_none()
+    }
+
+    fn due(&self, pace: Pace, now: DateTime<Utc>) -> (DateTime<Utc>, Reason) {
+        if let Some((since, reason)) = self.wanted {
+            return (since.min(now), reason);
+        }
+        let is_past = |at: &DateTime<Utc>| *at <= now + CLOCK_SLACK;
+        let Some(probed) = [self.last_at(), self.tried].into_iter().flatten().filter(is_past).max() else {
+            return (now, Reason::Routine);
+        };
+        let (since, healthy_for) = match self.server.last {
+            Some(last) if last.failures == 1 && self.retried != Some(last.at) => {
+                return (probed + LONGEST_WAIT_TO_CONFIRM.min(pace.interval), Reason::Confirming);
+            }
+            Some(LastProbe { at, healthy_since: Some(healthy_since), client_started, .. }) if !pace.is_fixed => {
+                let started = client_started.filter(is_past).map(|started| started.min(at + LONGEST_TRUST_IN_CLIENT));
+                (probed.max(started.unwrap_or(probed)), at - healthy_since)
+            }
+            _ => (probed, TimeDelta::zero()),
+        };
+        (next_turn(since, self.server.phase, pace.interval_after(healthy_for)), Reason::Routine)
     }
 }
 
@@ -146,18 +206,22 @@ fn next_turn(last: DateTime<Utc>, phase: u32, interval: TimeDelta) -> DateTime<U
 mod tests {
     use super::*;
 
-    const QUARTER: TimeDelta = TimeDelta::minutes(15);
+    const FIXED: Pace = Pace { interval: TimeDelta::minutes(15), is_fixed: true, on_battery: false };
 
     fn at(seconds: i64) -> DateTime<Utc> {
         DateTime::UNIX_EPOCH + TimeDelta::days(20_000) + TimeDelta::seconds(seconds)
     }
 
     fn listed(id: &str, edition: &str, phase_s: u32) -> Listed {
-        Listed { id: id.into(), edition: edition.into(), phase: phase_s * 1000, scheduled: true, last_probed: None }
+        Listed { id: id.into(), edition: edition.into(), phase: phase_s * 1000, scheduled: true, last: None }
+    }
+
+    fn probed(at: DateTime<Utc>, failures: u32) -> Option<LastProbe> {
+        Some(LastProbe { at, failures, healthy_since: None, client_started: None })
     }
 
     fn with(servers: Vec<Listed>) -> Schedule {
-        let mut schedule = Schedule::new(QUARTER);
+        let mut schedule = Schedule::new(FIXED);
         schedule.update(servers, at(0));
         schedule
     }
@@ -169,7 +233,8 @@ mod tests {
             let mut due = schedule.take_due(at(second), |_, _| true);
             due.sort_by(|a, b| a.0.cmp(&b.0));
             for (id, _) in due {
-                schedule.probed(&id, failures(second), at(second));
+                schedule.ended(&id, at(second));
+                schedule.slots.get_mut(&id).unwrap().server.last = probed(at(second), failures(second));
                 probes.push(format!("{id}@{second}"));
             }
         }
@@ -192,18 +257,26 @@ mod tests {
     }
 
     #[test]
+    fn a_retry_that_is_passed_over_waits_for_the_routine_turn() {
+        let mut schedule = with(vec![Listed { last: probed(at(0), 1), ..listed("a", "1", 0) }]);
+        assert_eq!(schedule.take_due(at(60), |_, _| true), [("a".into(), Reason::Confirming)]);
+        schedule.ended("a", at(60));
+        assert_eq!(schedule.next_due(at(60)), Some(at(900)));
+    }
+
+    #[test]
     fn a_restart_does_not_probe_what_is_fresh() {
-        let mut schedule = with(vec![Listed { last_probed: Some(at(-100)), ..listed("a", "1", 800) }]);
+        let mut schedule = with(vec![Listed { last: probed(at(-100), 0), ..listed("a", "1", 800) }]);
         assert_eq!(simulate(&mut schedule, 0..900, |_| 0), ["a@800"]);
     }
 
     #[test]
     fn an_edit_is_probed_at_once_and_a_rewrite_is_not() {
-        let mut schedule = with(vec![listed("a", "1", 0), listed("b", "1", 0)]);
-        simulate(&mut schedule, 0..1, |_| 0);
+        let fresh = |id, edition| Listed { last: probed(at(0), 0), ..listed(id, edition, 0) };
+        let mut schedule = with(vec![fresh("a", "1"), fresh("b", "1")]);
         schedule.update(vec![], at(10));
-        schedule.update(vec![listed("a", "1", 0), listed("b", "2", 0)], at(11));
-        assert_eq!(schedule.take_due(at(11), |_, _| true), [("b".into(), Reason::Edited)]);
+        schedule.update(vec![fresh("a", "1"), fresh("b", "2")], at(11));
+        assert_eq!(schedule.take_due(at(11), |_, _| true), [("b".into(), Reason::Changed)]);
     }
 
     #[test]
@@ -233,6 +306,22 @@ mod tests {
     fn a_clock_set_back_does_not_stop_the_probes() {
         let mut schedule = with(vec![listed("a", "1", 0)]);
         simulate(&mut schedule, 0..1, |_| 0);
-        assert_eq!(simulate(&mut schedule, -90_000..-89_000, |_| 0), ["a@-89100"]);
+        assert_eq!(simulate(&mut schedule, -90_000..-89_000, |_| 0), ["a@-90000", "a@-89100"]);
+    }
+
+    #[test]
+    fn the_clients_good_start_puts_off_a_healthy_servers_probe_but_not_for_ever() {
+        let next_after_a_start_at = |hour: i64| {
+            let last = LastProbe {
+                at: at(0),
+                failures: 0,
+                healthy_since: Some(at(-86_400)),
+                client_started: Some(at(hour * 3600)),
+            };
+            let mut schedule = with(vec![Listed { last: Some(last), ..listed("a", "1", 0) }]);
+            schedule.pace.is_fixed = false;
+            (schedule.slots["a"].due(schedule.pace, at(hour * 3600)).0 - at(0)).num_hours()
+        };
+        assert_eq!([-1, 2, 6, 20].map(next_after_a_start_at), [2, 4, 8, 10]);
     }
 }

@@ -3,12 +3,15 @@
 mod changes;
 mod chart;
 mod document;
+mod headline;
+mod problem;
 mod view;
 mod words;
 
 pub use changes::{Change, ConfigHistory, Difference};
 pub use chart::{Chart, ChartPoint, Span};
 pub use document::{FileEntry, History, Report, ServerEntry, WordedFinding};
+pub use headline::Headline;
 pub use view::{Activity, Dashboard, ServerDetail, ServerRow};
 pub use words::{Tally, caption, summary};
 pub(super) use words::{foreseen_call, warnings};

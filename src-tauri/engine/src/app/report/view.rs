@@ -2,17 +2,16 @@
 
 use std::collections::HashMap;
 
-use chrono::{DateTime, Local, Utc};
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{FileEntry, Tally, WordedFinding, caption, foreseen_call, summary, warnings};
-use crate::engine::{Attention, Engine, Hold, Server, Status, Survey};
+use super::problem::problem;
+use super::{FileEntry, Headline, WordedFinding, caption, foreseen_call, summary, warnings};
+use crate::engine::{Attention, Engine, Health, Hold, Server, Status, Survey};
 use crate::model::i18n::Language;
 use crate::model::redact::{Redacted, printable};
-use crate::model::{
-    CallStep, ClientId, ConnectionOutcome, Cost, Details, Layer, Layers, Limit, Scope, Severity, State,
-};
+use crate::model::{CallStep, ClientId, ConnectionOutcome, Cost, Details, Layer, Layers, Limit, Scope};
 use crate::stages::clients::logs;
 use crate::stages::history::{Mode, Settings};
 use crate::stages::launch::LaunchDetails;
@@ -41,8 +40,7 @@ impl From<Layer> for Activity {
 pub struct Dashboard {
     pub headline: String,
     pub remainder: String,
-    pub tally: Tally,
-    /// For the tray. Servers of projects not in use, and paused ones, have no say in it.
+    /// For the header's light and the tray's icon. Servers that are not watched have no say in it.
     pub worst: Attention,
     pub last_probed: Option<DateTime<Utc>>,
     /// Worst first.
@@ -53,6 +51,7 @@ pub struct Dashboard {
     pub looked: Vec<String>,
     pub warnings: Vec<String>,
     pub settings: Settings,
+    pub snoozed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -125,48 +124,40 @@ pub struct ClientConnection {
 }
 
 impl Dashboard {
-    pub(crate) fn new(engine: &Engine, survey: &Survey, activities: &HashMap<String, Activity>) -> Self {
-        let language = engine.language();
+    pub(crate) fn new(engine: &Engine, health: &Health, activities: &HashMap<String, Activity>) -> Self {
+        let (survey, language) = (&health.survey, health.settings.language_on(&engine.machine));
         let mut families = HashMap::new();
-        let row = |server| {
-            let (status, next_family) = (engine.status(server), families.len() as u32);
-            let target: Vec<_> = Server::target(server).collect();
-            let family = *families
-                .entry(if target.is_empty() { vec![server.id.as_str()] } else { target })
-                .or_insert(next_family);
-            ServerRow::new(engine, &status, family, activities.get(&server.id).copied(), language)
-        };
-        let mut servers: Vec<ServerRow> = survey.servers.iter().map(row).collect();
-
-        let faulty = || survey.files.iter().filter(|file| !file.findings.is_empty());
-        let file_rejected = faulty().flat_map(|file| &file.findings).any(|finding| finding.severity == Severity::Error);
-        let with_a_say = survey.servers.iter().zip(&servers).filter(|(server, _)| colours_tray(server));
-        let worst = with_a_say.map(|(_, row)| row.attention).chain(file_rejected.then_some(Attention::Broken)).min();
+        let mut servers = Vec::new();
+        for status in &health.statuses {
+            let (server, next_family) = (&status.server, families.len() as u32);
+            let target: Vec<&str> = server.target().collect();
+            let family =
+                *families.entry(if target.is_empty() { vec![&*server.id] } else { target }).or_insert(next_family);
+            servers.push(ServerRow::new(engine, health, status, family, activities.get(&server.id).copied()));
+        }
         servers.sort_by_cached_key(|row| (row.attention, row.name.to_lowercase(), row.client));
 
-        let tally = Tally::of(servers.iter().map(|row| row.attention));
+        let faulty = survey.files.iter().filter(|file| !file.findings.is_empty());
+        let Headline { title, remainder } = Headline::of(health, &engine.machine, language);
         let looked = survey.looked.iter().filter(|_| servers.is_empty());
         Self {
-            headline: tally.headline(language),
-            remainder: tally.remainder(language),
-            tally,
-            worst: worst.filter(|worst| *worst != Attention::Off).unwrap_or(Attention::Unproven),
+            headline: title,
+            remainder,
+            worst: health.worst(),
             last_probed: servers.iter().filter_map(|row| row.probed_at).max(),
-            faulty_files: faulty().map(|file| FileEntry::new(file, language)).collect(),
+            faulty_files: faulty.map(|file| FileEntry::new(file, language)).collect(),
             looked: looked.map(|path| engine.machine.abbreviate(path)).collect(),
             warnings: warnings(engine, language),
-            settings: engine.settings(),
+            settings: health.settings.clone(),
+            snoozed: health.settings.is_snoozed(health.at),
             servers,
         }
     }
 }
 
-fn colours_tray(server: &Server) -> bool {
-    server.mode() != Mode::Paused && (!server.dormant || server.is_scheduled())
-}
-
 impl ServerRow {
-    fn new(engine: &Engine, status: &Status, family: u32, activity: Option<Activity>, language: Language) -> Self {
+    fn new(engine: &Engine, health: &Health, status: &Status, family: u32, activity: Option<Activity>) -> Self {
+        let language = health.settings.language_on(&engine.machine);
         let (server, verdict) = (&status.server, status.verdict.as_ref());
         let identity = &server.registration.identity;
         Self {
@@ -180,7 +171,7 @@ impl ServerRow {
             attention: status.attention(),
             layers: status.layers(),
             summary: summary(status, language),
-            problem: colours_tray(server).then(|| problem(engine, status, language)).flatten(),
+            problem: problem(health, status, language),
             handshake_ms: verdict.and_then(|verdict| verdict.handshake_ms),
             probed_at: verdict.map(|verdict| verdict.at),
             activity,
@@ -191,23 +182,6 @@ impl ServerRow {
             runs: server.runs(),
             calls: foreseen_call(engine, server, language),
         }
-    }
-}
-
-fn problem(engine: &Engine, status: &Status, language: Language) -> Option<String> {
-    let name = printable(status.server.name());
-    let failed = Layer::ALL.into_iter().find(|layer| status.layers().get(*layer).state == State::Fail);
-    match (status.attention(), failed) {
-        (_, Some(layer)) => {
-            let since = engine.current_record(&status.server.id)?.schedule.failing_since?.with_timezone(&Local);
-            let today = since.date_naive() == Local::now().date_naive();
-            let since = since.format(if today { "%H:%M" } else { "%m-%d %H:%M" });
-            Some(language.format(&format!("problem-{layer}"), &[("name", &name), ("since", &since)]))
-        }
-        (Attention::Broken | Attention::AtRisk, None) => {
-            Some(language.format("problem-other", &[("name", &name), ("summary", &summary(status, language))]))
-        }
-        _ => None,
     }
 }
 

@@ -109,31 +109,4 @@ impl Tally {
         }
         tally
     }
-
-    /// "2 servers broken, 1 at risk".
-    pub fn headline(self, language: Language) -> String {
-        let Self { broken, at_risk, unproven, proven, off } = self;
-        let id = match (broken, at_risk, unproven, proven) {
-            (1.., 1.., ..) => "headline-broken-and-at-risk",
-            (1.., ..) => "headline-broken",
-            (_, 1.., ..) => "headline-at-risk",
-            (_, _, 1.., _) => "headline-unproven",
-            (.., 1..) => "headline-proven",
-            _ if off > 0 => "headline-all-off",
-            _ => "headline-none",
-        };
-        language.format(id, &[("broken", &broken), ("risk", &at_risk), ("unproven", &unproven), ("proven", &proven)])
-    }
-
-    /// The counts that the headline leaves out: "3 proven · 2 not proven".
-    pub fn remainder(self, language: Language) -> String {
-        let troubled = self.broken + self.at_risk > 0;
-        let counts = [
-            ("tally-proven", self.proven, troubled || self.unproven > 0),
-            ("tally-unproven", self.unproven, troubled),
-            ("tally-off", self.off, true),
-        ];
-        let shown = counts.iter().filter(|(_, count, wanted)| *wanted && *count > 0);
-        shown.map(|(id, count, _)| language.format(id, &[("count", count)])).collect::<Vec<_>>().join(" · ")
-    }
 }

@@ -184,6 +184,7 @@ pub enum Cause {
     },
     #[from]
     NotProbed(NotProbed),
+    MachineBusy,
     StaleResult,
     CheckUnconfirmed,
 }

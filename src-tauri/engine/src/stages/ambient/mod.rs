@@ -3,6 +3,7 @@
 
 #[cfg(unix)]
 mod capture;
+pub(crate) mod power;
 mod registry;
 
 use std::time::{Duration, Instant};

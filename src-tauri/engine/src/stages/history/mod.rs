@@ -10,6 +10,7 @@ mod servers;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod told;
 
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
@@ -22,7 +23,7 @@ use self::database::{BUSY_WAIT, Database};
 pub use self::key::Key;
 pub use self::probes::Recorded;
 pub use self::retention::Day;
-pub use self::servers::{Approval, LastCall, Mode, Preferences, Record, SavedCheck, ScheduleState};
+pub use self::servers::{Approval, LastCall, Mode, Outage, Preferences, Record, SavedCheck, ScheduleState};
 pub use self::settings::{ExtraFile, Settings};
 use crate::model::i18n::Language;
 

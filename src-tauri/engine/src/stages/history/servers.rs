@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use chrono::{DateTime, Local, NaiveDate, Utc};
+use chrono::{DateTime, Local, NaiveDate, TimeDelta, Utc};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,8 @@ use super::columns::Json;
 use super::{Store, StoreError};
 use crate::model::redact::Redacted;
 use crate::model::{CallStep, Cost, Finding, Layer, Light, Verdict};
+
+const LONGEST_PROBE: TimeDelta = TimeDelta::minutes(15);
 
 #[derive(Debug, Clone, Default)]
 pub struct Record {
@@ -83,6 +85,21 @@ pub struct ScheduleState {
     pub failures: u32,
     /// The user has been told of the present failure.
     pub notified: bool,
+    /// The user has been told that its service refuses the key, or that the quota is spent.
+    pub refusal_notified: bool,
+    /// Since when every probe has been healthy, and the fingerprint of that launch.
+    pub healthy: Option<(DateTime<Utc>, String)>,
+    /// The server has changed since its latest result. A probe that begins after this moment clears it.
+    pub void_before: Option<DateTime<Utc>>,
+    /// Of the files that the latest probe ran.
+    pub program_stamp: Option<String>,
+}
+
+/// What a user is notified of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outage {
+    Failing,
+    Refused,
 }
 
 /// The third light, which stands until the next call.
@@ -115,6 +132,32 @@ impl LastCall {
 }
 
 impl ScheduleState {
+    pub fn told(&self) -> Option<Outage> {
+        self.notified.then_some(Outage::Failing).or(self.refusal_notified.then_some(Outage::Refused))
+    }
+
+    pub fn set_told(&mut self, outage: Option<Outage>) {
+        self.notified = outage == Some(Outage::Failing);
+        self.refusal_notified = outage == Some(Outage::Refused);
+    }
+
+    /// Forgets what the probes before `moment` showed. The count of calls and what the user was told stay.
+    pub fn void(&mut self, moment: DateTime<Utc>) {
+        self.void_before = Some(moment);
+        (self.failing_since, self.failures, self.healthy) = (None, 0, None);
+        self.forget_call();
+    }
+
+    /// Whether a probe that began then is void. One that seems far older shows that the clock was set back.
+    pub fn voids(&self, began: DateTime<Utc>) -> bool {
+        self.void_before.is_some_and(|moment| began < moment && moment - began < LONGEST_PROBE)
+    }
+
+    /// The next probe makes the call, within the daily cap.
+    pub fn forget_call(&mut self) {
+        (self.last_call, self.called) = (None, None);
+    }
+
     pub fn calls_on(&self, now: DateTime<Utc>) -> u32 {
         if self.day == Some(now.with_timezone(&Local).date_naive()) { self.calls } else { 0 }
     }

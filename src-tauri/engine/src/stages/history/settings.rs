@@ -25,6 +25,8 @@ pub struct Settings {
     pub observer: bool,
     pub snoozed_until: Option<DateTime<Utc>>,
     pub probe_interval_s: u32,
+    /// The user has chosen the probe interval, so it does not grow for a steady server.
+    pub keeps_interval: bool,
     pub call_interval_s: u32,
     /// For each server, unless it has its own.
     pub daily_call_cap: u32,
@@ -51,7 +53,8 @@ impl Default for Settings {
             notifications: true,
             observer: true,
             snoozed_until: None,
-            probe_interval_s: 15 * 60,
+            probe_interval_s: Self::USUAL_PROBE_INTERVAL_S,
+            keeps_interval: false,
             call_interval_s: 60 * 60,
             daily_call_cap: 24,
             language: None,
@@ -63,12 +66,23 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub const USUAL_PROBE_INTERVAL_S: u32 = 15 * 60;
+
     pub fn language_on(&self, machine: &Machine) -> Language {
         self.language.unwrap_or_else(|| Language::of(machine))
     }
 
     pub fn probe_interval(&self) -> TimeDelta {
         TimeDelta::seconds(self.probe_interval_s.max(1).into())
+    }
+
+    /// Release 0.1.0 kept only the number, so any but the usual one is the user's too.
+    pub fn has_fixed_interval(&self) -> bool {
+        self.keeps_interval || self.probe_interval_s != Self::USUAL_PROBE_INTERVAL_S
+    }
+
+    pub fn is_snoozed(&self, now: DateTime<Utc>) -> bool {
+        self.snoozed_until.is_some_and(|until| now < until)
     }
 
     pub fn call_interval(&self) -> TimeDelta {

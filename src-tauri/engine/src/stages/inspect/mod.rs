@@ -2,12 +2,14 @@
 
 mod entry;
 mod gemini;
+mod program;
 pub mod registry;
 mod sources;
 mod spawns;
 
 use std::path::PathBuf;
 
+pub(crate) use self::program::program_files;
 use crate::model::cause::{EnvMissing, InnerProgramMissing, WindowsShim};
 use crate::model::machine::Machine;
 use crate::model::names::file_name;
