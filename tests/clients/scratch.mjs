@@ -5,22 +5,19 @@ import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-const { TRILIGHT_BIN, CLIENT_PROGRAMS } = process.env;
-const RECORDER = fileURLToPath(new URL("../fixtures/scripted-server.cjs", import.meta.url));
-const platform = `${process.platform}-${process.arch}`;
-const installed = (file) => path.join(CLIENT_PROGRAMS, "..", file);
+import { DRIVERS } from "./drivers.mjs";
 
-const PROGRAMS = {
-  "claude-code": () => [installed(`@anthropic-ai/claude-code-${platform}/claude`)],
-  codex: () => [process.execPath, installed(".bin/codex")],
-  gemini: () => [process.execPath, installed(".bin/gemini")],
-  opencode: () => [installed(`opencode-${platform}/bin/opencode`)],
-};
+const { TRILIGHT_BIN } = process.env;
+const SESSION = fileURLToPath(new URL("session.mjs", import.meta.url));
+const RECORDER = fileURLToPath(new URL("../fixtures/scripted-server.cjs", import.meta.url));
 
 // Containers often forbid a network namespace. The clients are signed out, with telemetry off, either way.
 const OFFLINE = spawnSync("unshare", ["-rn", "true"]).status === 0 ? ["unshare", "-rn"] : [];
 
 export class Scratch {
+  /** The names that were last registered in each client. */
+  #registered = {};
+
   constructor(t) {
     this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "trilight-clients-")));
     t.after(() => fs.rmSync(this.root, { recursive: true, force: true }));
@@ -31,6 +28,8 @@ export class Scratch {
       TRILIGHT_HOME: path.join(this.root, "data"),
       TRILIGHT_SYSTEM_ROOT: path.join(this.root, "system"),
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      DISABLE_TELEMETRY: "1",
+      DO_NOT_TRACK: "1",
       OPENCODE_DISABLE_AUTOUPDATE: "1",
       OPENCODE_DISABLE_MODELS_FETCH: "1",
     };
@@ -46,6 +45,15 @@ export class Scratch {
     const isRaw = typeof content === "string" || Buffer.isBuffer(content);
     fs.writeFileSync(file, isRaw ? content : JSON.stringify(content, null, 2));
     return file;
+  }
+
+  /** Writes the user's own file for a client. The entries are in the common form, and `more` goes beside them. */
+  register(id, servers, more = {}) {
+    const { file, config } = DRIVERS[id];
+    const content = config(servers);
+    this.#registered[id] = Object.keys(servers);
+    const trust = id === "claude-code" ? this.trusted : {};
+    return this.write(`home/${file}`, typeof content === "string" ? content : { ...trust, ...content, ...more });
   }
 
   /** The command line of a server that records how it was started. */
@@ -72,14 +80,27 @@ export class Scratch {
       env: this.env,
       encoding: "utf8",
       input: "",
-      timeout: 180_000,
+      timeout: 600_000,
+      maxBuffer: 64 << 20,
     });
     if (done.error) throw done.error;
     return done;
   }
 
   client(id, ...args) {
-    return this.run([...OFFLINE, ...PROGRAMS[id](), ...args]);
+    return this.run([...OFFLINE, ...DRIVERS[id].program(), ...args]);
+  }
+
+  /**
+   * One headless session of a real client, in which a stand-in model calls each tool that matches the pattern `tool`.
+   * Gives `{ offered, calls: [{ name, answer }], status, output }`.
+   */
+  session(id, { tool, arguments: input = {}, allow = true, servers = this.#registered[id], flags = [] }) {
+    const program = DRIVERS[id].program();
+    const order = { id, program, tool, input, allow, servers, flags, root: this.root, isOffline: OFFLINE.length > 0 };
+    const { stdout, stderr, status } = this.run([...OFFLINE, process.execPath, SESSION, JSON.stringify(order)]);
+    if (status !== 0) throw new Error(stderr);
+    return JSON.parse(stdout);
   }
 
   trilight(...args) {
