@@ -3,6 +3,7 @@
 mod agents;
 mod approval;
 mod architecture;
+mod blocked_tools;
 mod bundle;
 mod choices;
 mod clients;

@@ -98,6 +98,33 @@ impl Sandbox {
         self.write_json(".claude.json", json!({ "mcpServers": servers }))
     }
 
+    /// The same for any of these clients. The entries are in the common form.
+    pub fn register_in(&self, client: &str, mut servers: Value) -> PathBuf {
+        let entries = servers.as_object_mut().unwrap();
+        match client {
+            "claude-code" => self.register(servers),
+            "codex" => {
+                let mut text = String::new();
+                for (name, entry) in entries {
+                    text += &format!("[mcp_servers.'{name}']\n");
+                    text.extend(entry.as_object().unwrap().iter().map(|(key, value)| format!("{key} = {value}\n")));
+                }
+                self.write(".codex/config.toml", text)
+            }
+            "opencode" => {
+                for entry in entries.values_mut() {
+                    let words: Value =
+                        [&entry["command"]].into_iter().chain(entry["args"].as_array().unwrap()).cloned().collect();
+                    *entry = json!({ "type": "local", "command": words });
+                }
+                self.write_json(".config/opencode/opencode.json", json!({ "mcp": servers }))
+            }
+            "cursor" => self.write_json(".cursor/mcp.json", json!({ "mcpServers": servers })),
+            "gemini" | "qwen" => self.write_json(format!(".{client}/settings.json"), json!({ "mcpServers": servers })),
+            other => panic!("no file is known for {other}"),
+        }
+    }
+
     /// An entry that runs `tests/fixtures/scripted-server.cjs` with this script.
     pub fn server(&self, name: &str, script: Value) -> Value {
         let script = self.write_json(self.root.path().join(format!("{name}.json")), script);

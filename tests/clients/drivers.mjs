@@ -1,5 +1,6 @@
 // The pinned real clients: where each is installed, how it keeps its servers, and how it is given one task.
 import path from "node:path";
+import { fileURLToPath } from "node:url";
 
 const PROMPT = "Call the tools.";
 const KEY = "not-a-key";
@@ -125,6 +126,12 @@ export const DRIVERS = {
         COPILOT_AUTO_UPDATE: "false",
       },
     }),
+  },
+  // It needs no model, and prints the outcome of a session itself.
+  cline: {
+    program: () => [process.execPath, fileURLToPath(new URL("sdk-client.mjs", import.meta.url)), process.env.CLIENT_PROGRAMS],
+    file: ".cline/data/settings/cline_mcp_settings.json",
+    config: (servers) => ({ mcpServers: servers }),
   },
   qwen: {
     program: script("qwen"),

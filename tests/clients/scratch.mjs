@@ -56,22 +56,28 @@ export class Scratch {
     return this.write(`home/${file}`, typeof content === "string" ? content : { ...trust, ...content, ...more });
   }
 
-  /** The command line of a server that records how it was started. */
+  /** The command line of a server that acts out `script`, and records what happens to it. */
+  scripted(name, script, ...args) {
+    return [process.execPath, RECORDER, this.write(`${name}.json`, script), ...args];
+  }
+
+  /** The same for a sound server. */
   recorder(name, ...args) {
-    return [process.execPath, RECORDER, this.write(`${name}.json`, {}), ...args];
+    return this.scripted(name, {}, ...args);
+  }
+
+  /** What that server has recorded. The record is cleared. */
+  takeEvents(name) {
+    const log = path.join(this.root, `${name}.jsonl`);
+    if (!fs.existsSync(log)) return [];
+    const lines = fs.readFileSync(log, "utf8").trim().split("\n");
+    fs.rmSync(log);
+    return lines.map((line) => JSON.parse(line));
   }
 
   /** How that server was last started, or undefined. The record is cleared. */
   takeStart(name) {
-    const log = path.join(this.root, `${name}.jsonl`);
-    if (!fs.existsSync(log)) return undefined;
-    const events = fs
-      .readFileSync(log, "utf8")
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line));
-    fs.rmSync(log);
-    return events.findLast(({ event }) => event === "start");
+    return this.takeEvents(name).findLast(({ event }) => event === "start");
   }
 
   run([program, ...args]) {
@@ -96,9 +102,10 @@ export class Scratch {
    * Gives `{ offered, calls: [{ name, answer }], status, output }`.
    */
   session(id, { tool, arguments: input = {}, allow = true, servers = this.#registered[id], flags = [] }) {
-    const program = DRIVERS[id].program();
-    const order = { id, program, tool, input, allow, servers, flags, root: this.root, isOffline: OFFLINE.length > 0 };
-    const { stdout, stderr, status } = this.run([...OFFLINE, process.execPath, SESSION, JSON.stringify(order)]);
+    const { program, file, task } = DRIVERS[id];
+    const order = { id, program: program(), tool, input, allow, servers, flags, root: this.root, isOffline: OFFLINE.length > 0 };
+    const line = task ? [process.execPath, SESSION, JSON.stringify(order)] : [...program(), path.join(this.env.HOME, file), tool];
+    const { stdout, stderr, status } = this.run([...OFFLINE, ...line]);
     if (status !== 0) throw new Error(stderr);
     return JSON.parse(stdout);
   }

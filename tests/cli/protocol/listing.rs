@@ -58,7 +58,7 @@ fn faults_that_cost_one_tool_are_warnings() {
     let twins = [tool("get_status", true), tool("twin", false), tool("twin", false)];
     run(json!({ "tools": twins }), "pass warn pass", Some(("invalid-tool", "twin")));
     let undeclared = json!({ "capabilities": {}, "tools": [tool("get_status", true)] });
-    run(undeclared, "pass warn pass", Some(("invalid-tool", "does not declare")));
+    run(undeclared, "pass fail skipped", Some(("no-tools", "does not declare")));
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn one_bad_schema_fails_a_client_that_drops_the_whole_list() {
         ".config/opencode/opencode.json",
         json!({ "mcp": { "s": { "type": "local", "command": command } } }),
     );
-    expect(&sandbox, &[], "pass fail pass", Some(("invalid-tool", "whole list")));
+    expect(&sandbox, &[], "pass fail skipped", Some(("invalid-tool", "whole list")));
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod proxies;
 mod sdks;
 mod sign_in;
 mod stdio;
+mod strictness;
 #[cfg(unix)]
 mod tls;
 

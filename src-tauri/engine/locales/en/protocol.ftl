@@ -115,6 +115,10 @@ protocol-mismatch--revisions = The server speaks only MCP { $revisions }, which 
     .remedy = Use a version of the server that accepts { $asked }, or a client that speaks { $revisions }.
 protocol-mismatch--assumed = The server speaks only MCP { $revisions }, and { $client } is assumed to ask for { $asked }.
     .remedy = If { $client } cannot connect, use a version of the server that accepts { $asked }.
+protocol-mismatch--refused = The server's reply has a shape that { $client } refuses.
+    .remedy = Update the server, or report this to its author.
+protocol-mismatch--maybe-refused = The server's reply breaks the protocol in a way that many clients refuse, and { $client } may.
+    .remedy = If the server does not work there, update it, or report this to its author.
 protocol-mismatch--framing = The server frames its messages with `Content-Length`, but { $client } uses one JSON message a line.
     .remedy = Update the server, or turn on its newline-delimited mode.
 protocol-mismatch--malformed = The answer to the call is not valid MCP, so { $client } cannot read it.
@@ -136,6 +140,12 @@ limit-exceeded--flood = The server floods the connection with output that answer
 no-tools = The server connects, but offers no tools.
     .remedy = Check its settings and credentials: many servers hide the tools that they are not set up for.
     .explain = The handshake works, so a client shows the server as connected, but it has no tools, resources or prompts. Many servers hide their tools when a setting or a credential is missing. Read its stderr and check its entry.
+no-tools--blocked = All of the server's tools are blocked in { $client }.
+    .remedy = Allow the tools that you need, or switch the server off.
+no-tools--none-allowed = The entry allows only tools that the server does not have, so { $client } offers none.
+    .remedy = Correct the names in the entry's list of allowed tools. The server may have renamed them.
+no-tools--undeclared = The server has tools but does not declare them in its handshake, so { $client } never asks for them.
+    .remedy = The server must put `tools` in its capabilities. Update it, or report this to its author.
 no-safe-call--resources-only = The server offers only resources or prompts, so there is no tool to call.
     .remedy = Nothing needs mending. To prove it, open one of them in { $client }.
 tools-error = The server connects, but cannot list its tools.
@@ -191,6 +201,8 @@ too-many-tools = The server has more tools than the client takes.
     .remedy = Turn off the tools that you do not need, in the server's settings or in the client.
     .explain = Some clients cap the number of tools, and leave out the rest or refuse the list. This server alone is over its client's cap. Turn off the tools that you do not need.
 too-many-tools--count = The server has { $count } tools, and { $client } takes { $most }.
+too-many-tools--first-page = The server lists its tools in pages, and { $client } reads only the first, which holds { $count }.
+    .remedy = Set the server to list all of its tools at once, or turn off those that you do not need.
 
 ## The call
 

@@ -115,6 +115,10 @@ protocol-mismatch--revisions = サーバーは MCP { $revisions } にのみ対�
     .remedy = { $asked } に対応したバージョンのサーバーか、{ $revisions } に対応したクライアントを使ってください。
 protocol-mismatch--assumed = サーバーは MCP { $revisions } にのみ対応していますが、{ $client } は { $asked } を使うと想定されます。
     .remedy = { $client } が接続できない場合は、{ $asked } に対応したバージョンのサーバーを使ってください。
+protocol-mismatch--refused = サーバーの応答の形式が正しくないため、{ $client } に拒否されます。
+    .remedy = サーバーを更新するか、作者に報告してください。
+protocol-mismatch--maybe-refused = サーバーの応答は多くのクライアントが拒否する形式で、{ $client } でも拒否されるおそれがあります。
+    .remedy = 動作しない場合は、サーバーを更新するか、作者に報告してください。
 protocol-mismatch--framing = サーバーは `Content-Length` でメッセージを区切りますが、{ $client } は 1 行 1 メッセージの形式を使います。
     .remedy = サーバーを更新するか、改行区切りのモードを有効にしてください。
 protocol-mismatch--malformed = 呼び出しへの応答が MCP の形式ではないため、{ $client } は読み取れません。
@@ -136,6 +140,12 @@ limit-exceeded--flood = サーバーが、応答ではない出力を大量に�
 no-tools = サーバーには接続できますが、ツールが 1 つもありません。
     .remedy = 設定と認証情報を確認してください。設定が不足しているツールを隠すサーバーは少なくありません。
     .explain = ハンドシェイクは成功するためクライアントには接続済みと表示されますが、ツール、リソース、プロンプトのいずれもありません。設定や認証情報が足りないとツールを隠すサーバーは少なくありません。標準エラー出力と登録内容を確認してください。
+no-tools--blocked = このサーバーのツールは、すべて { $client } でブロックされています。
+    .remedy = 必要なツールを許可するか、サーバーを無効にしてください。
+no-tools--none-allowed = 登録で許可されているツールがサーバーに 1 つもないため、{ $client } で使えるツールがありません。
+    .remedy = 登録の許可リストにあるツール名を直してください。サーバー側で名前が変わった可能性があります。
+no-tools--undeclared = ツールはありますがハンドシェイクで宣言されていないため、{ $client } は取得しません。
+    .remedy = capabilities に `tools` が必要です。サーバーを更新するか、作者に報告してください。
 no-safe-call--resources-only = このサーバーはリソースまたはプロンプトのみを提供しており、呼び出すツールはありません。
     .remedy = 修正は不要です。動作を確かめるには、{ $client } でいずれかを開いてください。
 tools-error = サーバーには接続できますが、ツール一覧を取得できません。
@@ -167,6 +177,8 @@ too-many-tools = ツールの数がクライアントの上限を超えていま
     .remedy = 不要なツールを、サーバーの設定かクライアントで無効にしてください。
     .explain = ツール数に上限があり、超過分を除外したり一覧を拒否したりするクライアントがあります。このサーバーは単独でその上限を超えています。不要なツールを無効にしてください。
 too-many-tools--count = ツールが { $count } 個あり、{ $client } の上限 { $most } 個を超えています。
+too-many-tools--first-page = サーバーはツール一覧を複数ページに分けて返しますが、{ $client } は最初のページ（{ $count } 個）しか読みません。
+    .remedy = 一覧を 1 回で返すようにサーバーを設定するか、不要なツールを無効にしてください。
 
 ## The call
 

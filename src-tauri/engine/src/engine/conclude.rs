@@ -65,7 +65,7 @@ impl Engine {
         }
         let shown = matches!(options.call, CallPolicy::Exactly(_)).then_some(&evidence.calls).into_iter().flatten();
         let answers = shown.map(|call| redactor.text(&answer_text(call)).clipped(LONGEST_ANSWER)).collect();
-        let tool_gone = matches!(evidence.choice, Some(CallChoice::ToolGone(_)));
+        let tool_gone = matches!(&evidence.choice, Some(CallChoice::ToolGone(tool)) if !plan.tool_filter.blocks(tool));
         Outcome::Probed { verdict: Box::new(verdict), answers, tool_gone }
     }
 

@@ -20,7 +20,9 @@ type Group = Vec<(usize, Arc<Server>)>;
 fn can_share(a: &Server, b: &Server) -> bool {
     a.plan.endpoint == b.plan.endpoint
         && a.plan.opening == b.plan.opening
-        && a.plan.tolerance.skips_bom == b.plan.tolerance.skips_bom
+        && a.plan.capabilities == b.plan.capabilities
+        && a.plan.tolerance.reads_like(&b.plan.tolerance)
+        && a.plan.tool_filter == b.plan.tool_filter
         && a.check == b.check
         && a.behind == b.behind
         && a.mode() == b.mode()

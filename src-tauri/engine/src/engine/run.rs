@@ -176,7 +176,8 @@ impl Run<'_> {
     /// Whether a light would blame the server for the time that it took.
     fn looks_slow(&self, evidence: &Evidence) -> bool {
         let took = evidence.handshake.as_ref().map_or(Duration::ZERO, |handshake| handshake.took);
-        timed_out(evidence) || self.limits().any(|limit| took > limit / 2)
+        let ready = evidence.listing.iter().flatten().map(|listing| listing.ready).next().unwrap_or(took);
+        timed_out(evidence) || self.limits().any(|limit| ready > limit / 2)
     }
 }
 

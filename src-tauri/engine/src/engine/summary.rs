@@ -31,7 +31,7 @@ pub(super) fn verdict(case: &Case<'_>, diagnosis: &Diagnosis, redactor: &Redacto
         text: redactor.text(text).clipped(LONGEST_DESCRIPTION),
     };
     let details = Details {
-        tools: listing.map(|listing| summaries(&listing.tools, redactor)).unwrap_or_default(),
+        tools: summaries(&case.kept_tools(), redactor),
         tool_list_bytes: listing.and_then(|listing| listing.bytes.try_into().ok()),
         server_info: handshake.and_then(|it| {
             Some(name(

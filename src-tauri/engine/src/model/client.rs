@@ -26,6 +26,18 @@ pub enum ClientId {
     Goose,
     Kiro,
     LmStudio,
+    Antigravity,
+    VisualStudio,
+    Junie,
+    Kilo,
+    Qwen,
+    Trae,
+    Roo,
+    Warp,
+    AmazonQ,
+    Amp,
+    Droid,
+    Crush,
 }
 
 impl ClientId {
@@ -49,6 +61,18 @@ impl ClientId {
             Self::Goose => "Goose",
             Self::Kiro => "Kiro",
             Self::LmStudio => "LM Studio",
+            Self::Antigravity => "Antigravity",
+            Self::VisualStudio => "Visual Studio",
+            Self::Junie => "Junie",
+            Self::Kilo => "Kilo Code",
+            Self::Qwen => "Qwen Code",
+            Self::Trae => "Trae",
+            Self::Roo => "Roo Code",
+            Self::Warp => "Warp",
+            Self::AmazonQ => "Amazon Q",
+            Self::Amp => "Amp",
+            Self::Droid => "Droid",
+            Self::Crush => "Crush",
         }
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{Attempt, CallChoice, HttpFault, Observation, TokenStorage};
+use super::{Attempt, CallChoice, HttpFault, Layer, Observation, TokenStorage};
 
 #[derive(Debug, Clone)]
 pub struct Evidence {
@@ -21,6 +21,8 @@ pub struct Evidence {
     pub choice: Option<CallChoice>,
     /// One for each step that was made.
     pub calls: Vec<CallEvidence>,
+    /// The first fault of shape in each layer's replies, where nobody knows whether the client minds.
+    pub doubts: Vec<(Layer, String)>,
     /// The first lines on stdout that were no protocol message.
     pub noise: Vec<String>,
     /// The start and the end of stderr, decoded, in whole lines.
@@ -48,6 +50,8 @@ pub enum Breakdown {
     Rpc(RpcError),
     /// The answer is not what the protocol says; the text shows it.
     Malformed(String),
+    /// The client's parser refuses the answer; the text shows where.
+    Refused(String),
     /// The server speaks only these revisions, and the client none of them.
     Revisions(Vec<String>),
     /// The server frames messages with Content-Length.
@@ -121,7 +125,13 @@ pub struct Handshake {
     pub capabilities: Value,
 }
 
-#[derive(Debug, Clone)]
+impl Handshake {
+    pub(crate) fn declares(&self, capability: &str) -> bool {
+        !matches!(self.capabilities[capability], Value::Null | Value::Bool(false))
+    }
+}
+
+#[derive(Debug, Clone, Default)]
 pub struct Listing {
     /// From the launch to the end of the list.
     pub ready: Duration,
@@ -130,6 +140,8 @@ pub struct Listing {
     pub bytes: usize,
     /// It has resources or prompts. Asked only of a server with no tools.
     pub offers_other: bool,
+    /// There are more pages, which the client does not ask for.
+    pub is_cut: bool,
 }
 
 #[derive(Debug, Clone)]

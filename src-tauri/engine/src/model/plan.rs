@@ -1,13 +1,15 @@
 //! How one client would start one server: the result of the `launch` stage.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use ts_rs::TS;
 
-use super::{ClientId, Environment, RawFinding, SignInPlan, Transport};
+use super::{ClientId, Environment, Handshake, InvalidToolRule, RawFinding, SignInPlan, Tolerance, ToolFilter, Transport};
 
 /// The protocol revisions that open with `initialize`, oldest first.
 pub const LEGACY_REVISIONS: &[&str] = &["2024-10-07", "2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"];
@@ -21,8 +23,11 @@ pub struct LaunchPlan {
     /// `None` when the entry names nothing that could be started.
     pub endpoint: Option<Endpoint>,
     pub opening: Opening,
+    pub capabilities: Capabilities,
     pub limit: Limit,
+    pub limit_covers: LimitCovers,
     pub tolerance: Tolerance,
+    pub tool_filter: ToolFilter,
     pub basis: Basis,
     /// Values that only the client holds, such as `${input:key}`, or that a modelled environment lacks.
     /// With any, a failure proves nothing.
@@ -46,6 +51,23 @@ impl LaunchPlan {
             Some(Endpoint::Remote(remote)) => Some(remote),
             _ => None,
         }
+    }
+
+    /// Those of the listed tools that the client offers to its model.
+    pub(crate) fn kept_tools<'a>(&self, handshake: &Handshake, listed: &'a [Value]) -> Cow<'a, [Value]> {
+        let costs: Vec<_> = listed.iter().map(|tool| self.tolerance.cost_of(tool)).collect();
+        let never_asks = self.tolerance.needs_declaration && !handshake.declares("tools");
+        if never_asks || costs.contains(&Some(InvalidToolRule::DropsList)) {
+            return Cow::Borrowed(&[]);
+        }
+        let is_kept = |(tool, cost): &(&Value, _)| *cost != Some(InvalidToolRule::DropsTool) && !self.blocks(tool);
+        let kept: Vec<_> = listed.iter().zip(costs).filter(is_kept).map(|(tool, _)| tool).collect();
+        if kept.len() == listed.len() { Cow::Borrowed(listed) } else { kept.into_iter().cloned().collect() }
+    }
+
+    /// Whether the user has blocked this entry of a tool list in the client.
+    pub(crate) fn blocks(&self, tool: &Value) -> bool {
+        tool["name"].as_str().is_some_and(|name| self.tool_filter.blocks(name))
     }
 }
 
@@ -109,6 +131,25 @@ pub struct Opening {
     pub verified: bool,
 }
 
+/// What the client tells a server that it can do.
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub struct Capabilities {
+    /// The folder that it gives for `roots/list`, if it declares roots.
+    pub root: Option<PathBuf>,
+    pub elicitation: bool,
+    pub sampling: bool,
+}
+
+/// What must be over within the client's start-up limit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum LimitCovers {
+    #[default]
+    Handshake,
+    /// The handshake, and then the tool list with a fresh allowance.
+    EachRequest,
+    HandshakeAndList,
+}
+
 /// The client's start-up limit.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Limit {
@@ -127,28 +168,6 @@ pub enum LimitSource {
     Assumed,
     /// Entered in Trilight, in place of an assumed one.
     User,
-}
-
-/// What the client does with a server that bends the rules.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub struct Tolerance {
-    pub invalid_tool: InvalidToolRule,
-    /// It skips a byte order mark before a message, as the Rust SDK does.
-    pub skips_bom: bool,
-    /// It holds a schema to what its models accept, so an array must say what its items are.
-    pub needs_items: bool,
-    /// The longest name that still works for a tool of this server, the client's prefix taken off.
-    /// `None` where it shortens names itself or nothing is known.
-    pub longest_tool_name: Option<usize>,
-    pub most_tools: Option<usize>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum InvalidToolRule {
-    #[default]
-    Unknown,
-    DropsTool,
-    DropsList,
 }
 
 /// Where the inherited part of an environment came from.

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use strum::Display;
 use ts_rs::TS;
 
-use super::{ClientId, Limit, RawFinding, Transport};
+use super::{ClientId, Limit, RawFinding, ToolFilter, Transport};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, JsonSchema, Display)]
 #[serde(rename_all = "lowercase")]
@@ -120,6 +120,7 @@ pub struct Context {
     pub unknowns: Vec<String>,
     /// Variables that the client may get from a project file which Trilight does not apply.
     pub withheld: Vec<String>,
+    pub tool_filter: ToolFilter,
 }
 
 impl std::fmt::Debug for Context {

@@ -163,6 +163,9 @@ pub enum BadArguments {
     Plain {
         tool: String,
     },
+    ToolBlocked {
+        tool: String,
+    },
     ToolGone {
         tool: String,
     },

@@ -54,6 +54,9 @@ pub enum ConfigWrongRootKey {
     Missing {
         expected: String,
     },
+    OtherClients {
+        owner: String,
+    },
     NotATable {
         expected: String,
     },
@@ -75,6 +78,8 @@ pub enum ConfigEntryInvalid {
     NotATable { key: String },
     ForbiddenKey { key: String },
     MissingFile { path: String },
+    RefusedName { name: String, allowed: String },
+    ProjectVariable { text: String },
     ReservedName { name: String },
     Neighbour { name: String },
     RootNotAList { key: String },
@@ -144,6 +149,9 @@ pub enum UnsetVariable {
     },
     InOutput {
         variable: String,
+    },
+    VoidsFile {
+        name: String,
     },
     UnknownHere {
         names: String,

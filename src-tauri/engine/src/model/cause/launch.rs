@@ -184,6 +184,10 @@ pub enum SecondCopy {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "variant", rename_all = "kebab-case")]
 pub enum ConnectTimeout {
+    LateList {
+        took: String,
+        limit: String,
+    },
     #[serde(rename = "")]
     Plain {
         waited: String,
@@ -201,6 +205,10 @@ pub enum ConnectTimeout {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "variant", rename_all = "kebab-case")]
 pub enum SlowHandshake {
+    List {
+        took: String,
+        limit: String,
+    },
     #[serde(rename = "")]
     Plain {
         took: String,

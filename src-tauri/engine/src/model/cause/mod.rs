@@ -134,7 +134,8 @@ pub enum Cause {
     },
     FailedInClient,
     // Layer 2
-    NoTools,
+    #[from]
+    NoTools(NoTools),
     #[from]
     ToolsError(ToolsError),
     #[from]

@@ -126,8 +126,21 @@ pub enum ProtocolMismatch {
     Revisions { revisions: String, asked: String },
     Assumed { revisions: String, asked: String },
     Framing,
+    Refused,
+    MaybeRefused,
     Malformed,
     InOutput,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "variant", rename_all = "kebab-case")]
+pub enum NoTools {
+    #[serde(rename = "")]
+    Plain,
+    Blocked,
+    NoneAllowed,
+    Undeclared,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -176,6 +189,7 @@ pub enum ToolNameTooLong {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "variant", rename_all = "kebab-case")]
 pub enum TooManyTools {
+    FirstPage { count: Count },
     Count { count: Count, most: Count },
 }
 

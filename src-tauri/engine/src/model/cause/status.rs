@@ -39,6 +39,9 @@ pub enum StalePackage {
         package: String,
         date: String,
     },
+    Withdrawn {
+        package: String,
+    },
     Deprecated {
         package: String,
     },

@@ -31,10 +31,16 @@ pub(crate) enum Form {
     Template,
     /// `${user_config.key}`
     UserConfig,
+    /// `$(command)`, which is never run here
+    Substitution,
 }
 
 pub(crate) struct Expansion {
     pub forms: &'static [Form],
+    /// Forms that are known in one kind of field only.
+    pub forms_in: &'static [(Field, &'static [Form])],
+    /// The client may expand more than this, so a failure with any other reference proves nothing.
+    pub is_assumed: bool,
     /// An unset variable becomes empty, where otherwise it stays as written.
     pub unset_is_empty: bool,
     /// Values under `env` get a second pass, which empties what is unset and knows `%NAME%` on Windows.
@@ -49,7 +55,23 @@ impl Expansion {
     pub const NONE: Self = Self::of(&[]);
 
     pub const fn of(forms: &'static [Form]) -> Self {
-        Self { forms, unset_is_empty: false, env_is_expanded_twice: false, default_covers_empty: false, tilde: &[] }
+        Self {
+            forms,
+            forms_in: &[],
+            is_assumed: false,
+            unset_is_empty: false,
+            env_is_expanded_twice: false,
+            default_covers_empty: false,
+            tilde: &[],
+        }
+    }
+
+    pub const fn assumed(forms: &'static [Form]) -> Self {
+        Self { is_assumed: true, ..Self::of(forms) }
+    }
+
+    fn knows(&self, form: Form, field: Field) -> bool {
+        self.forms.contains(&form) || self.forms_in.iter().any(|(only, forms)| *only == field && forms.contains(&form))
     }
 }
 
@@ -101,7 +123,11 @@ impl Expander<'_> {
             expanded.push_str(&rest[..at]);
             rest = &rest[at..];
             let mut taken = 1;
-            match reference(rest).map(|found| (found, self.resolve(&found, second_pass))) {
+            // In any other client `$(…)` is plain text, and the references inside it count.
+            let is_text =
+                |found: &Reference<'_>| found.form == Form::Substitution && !self.rules.knows(found.form, field);
+            let found = reference(rest).filter(|found| !is_text(found));
+            match found.map(|found| (found, self.resolve(&found, field, second_pass))) {
                 Some((found, Ok(value))) => {
                     expanded.push_str(&value);
                     taken = found.written.len();
@@ -130,17 +156,17 @@ impl Expander<'_> {
         (expanded + rest, gaps)
     }
 
-    fn resolve(&self, found: &Reference<'_>, second_pass: bool) -> Result<String, Gap> {
+    fn resolve(&self, found: &Reference<'_>, field: Field, second_pass: bool) -> Result<String, Gap> {
         let key = found.written.trim_start_matches('$').strip_prefix('{').and_then(|inner| inner.strip_suffix('}'));
         if let Some(value) = key.and_then(|key| self.placeholders.get(key)) {
             return Ok(value.clone());
         }
-        let is_known = self.rules.forms.contains(&found.form)
+        let is_known = self.rules.knows(found.form, field)
             || (found.form == Form::Percent && second_pass && self.env.os() == Os::Windows);
         let variable = || self.env.get(found.name).map(str::to_owned);
         match found.form {
             _ if !is_known => Err(Gap::Foreign),
-            Form::Prompted | Form::UserConfig => Err(Gap::HeldByClient),
+            Form::Prompted | Form::UserConfig | Form::Substitution => Err(Gap::HeldByClient),
             Form::Template => variable().ok_or(Gap::HeldByClient),
             Form::Editor => self.editor_value(found.name).ok_or(Gap::HeldByClient),
             Form::FileColon | Form::PlainFile => Err(Gap::Unset),
@@ -195,6 +221,9 @@ fn reference(text: &str) -> Option<Reference<'_>> {
             None if is_variable_name(inner) => found(Form::Braced, length, inner),
             _ => None,
         };
+    }
+    if let Some((command, length)) = between("$(", ")") {
+        return found(Form::Substitution, length, command);
     }
     if let Some((name, length)) = between("{env:", "}") {
         return found(Form::PlainEnv, length, name);

@@ -56,7 +56,18 @@ fn read_files(machine: &Machine, query: &Query) -> Inventory {
 
 /// The variables that move a terminal client's files are set in a shell's start-up files, which the app has not run.
 fn with_shell_settings(machine: &Machine) -> Cow<'_, Machine> {
-    const PREFIXES: [&str; 7] = ["CLAUDE_", "CLINE_", "CODEX_", "CONTINUE_", "COPILOT_", "GEMINI_CLI_", "OPENCODE_"];
+    const PREFIXES: &[&str] = &[
+        "CLAUDE_",
+        "CLINE_",
+        "CODEX_",
+        "CONTINUE_",
+        "COPILOT_",
+        "CRUSH_",
+        "GEMINI_CLI_",
+        "KILO_",
+        "OPENCODE_",
+        "QWEN_",
+    ];
     if machine.frontend == Frontend::Terminal {
         return Cow::Borrowed(machine);
     }

@@ -7,8 +7,8 @@ use super::{
 };
 use crate::model::cause::{BadArguments, CallError, CallTimeout, NoSafeCall};
 use crate::model::{
-    Breakdown, CallChoice, CallEvidence, CallOrigin, CallPlan, Code, Cost, Depth, Layer, RawFinding, Severity, State,
-    said_by,
+    Breakdown, CallChoice, CallEvidence, CallOrigin, CallPlan, Code, Cost, Depth, Layer, OutputSchemaRule, RawFinding,
+    Severity, State, said_by,
 };
 
 pub(super) fn judge(case: &Case<'_>) -> Outcome {
@@ -24,6 +24,9 @@ pub(super) fn judge(case: &Case<'_>) -> Outcome {
                 Cost::Browser => NoSafeCall::Browser { tool },
                 Cost::Model => NoSafeCall::Model { tool },
             }))
+        }
+        Some(CallChoice::ToolGone(tool)) if case.plan.tool_filter.blocks(tool) => {
+            unproven(RawFinding::warning(BadArguments::ToolBlocked { tool: tool.clone() }))
         }
         Some(CallChoice::ToolGone(tool)) => {
             unproven(RawFinding::warning(BadArguments::ToolGone { tool: tool.clone() }))
@@ -127,7 +130,8 @@ fn accepted(case: &Case<'_>, call: &CallEvidence) -> Outcome {
         (Some(Ok(tools)), Ok(result)) => listing::output_mismatch(tools, &call.tool, result),
         _ => None,
     };
-    mismatch.map_or(Outcome::bare(State::Pass), |finding| Outcome::of(State::Fail, finding))
+    let state = if case.plan.tolerance.output_schemas == OutputSchemaRule::Unused { State::Warn } else { State::Fail };
+    mismatch.map_or(Outcome::bare(State::Pass), |finding| Outcome::of(state, finding))
 }
 
 fn unanswered(case: &Case<'_>, call: &CallEvidence, why: &Breakdown) -> Outcome {

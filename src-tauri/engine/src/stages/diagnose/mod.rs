@@ -24,7 +24,7 @@ use std::time::Duration;
 pub(crate) use self::answer::{Answer, Judgement, judge_answer, state_of_failure};
 use self::catalogue::Phase;
 use self::outcome::Outcome;
-use crate::model::cause::DownloadsOnStart;
+use crate::model::cause::{DownloadsOnStart, NoTools};
 use crate::model::{Case, Cause, Code, Diagnosis, Facts, LaunchPlan, Layer, Layers, RawFinding, Severity, State};
 use crate::stages::command::package::PackageLaunch;
 
@@ -33,6 +33,7 @@ pub(crate) fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
     let mut layers = Layers { launch: launch(case), tools: tools(case), call: call::judge(case) };
     for layer in Layer::ALL {
         let outcome = layers.get_mut(layer);
+        transport::doubt_shape(case, layer, outcome);
         surroundings::sharpen(case, facts, outcome);
         windows::refine(case, facts, outcome);
         registration::blame_blank_credential(case, outcome, &mut own);
@@ -115,14 +116,14 @@ fn tools(case: &Case<'_>) -> Outcome {
         Some(Ok(tools)) => {
             let (state, mut findings) = listing::judge(case, tools);
             // A server that hides its tools often logs why, at any level.
-            if findings.iter().any(|finding| finding.code() == Code::NoTools) {
+            if findings.iter().any(|finding| finding.cause == NoTools::Plain.into()) {
                 let log = output::unresolved_lines(&output::clean(&case.evidence.stderr));
                 let cause = catalogue::find(&log, Phase::Call).map(|cause| cause.finding);
                 let cause = cause
                     .filter(|cause| !matches!(cause.code(), Code::CallError | Code::CallTimeout | Code::BadArguments));
                 findings.extend(cause.map(|cause| RawFinding { severity: Severity::Warning, ..cause }));
             }
-            Outcome { state, findings }
+            timing::listing(case, tools, Outcome { state, findings })
         }
     }
 }

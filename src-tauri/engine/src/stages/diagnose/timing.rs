@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::catalogue::Phase;
 use super::{Case, Outcome, breakdown, output, seconds};
 use crate::model::cause::{ColdStartSlow, ConnectTimeout, SlowHandshake, ToolsError};
-use crate::model::{Breakdown, Layer, LimitSource, RawFinding, State};
+use crate::model::{Breakdown, Layer, LimitCovers, LimitSource, Listing, RawFinding, State};
 
 /// A server silent for this long is broken, whatever its client's limit may be.
 const HOPELESS: Duration = Duration::from_secs(80);
@@ -28,6 +28,26 @@ pub(super) fn handshake(case: &Case<'_>, took: Duration) -> Outcome {
         Outcome::of(State::Fail, RawFinding::error(ConnectTimeout::Late { took, limit }))
     } else {
         Outcome::of(State::Warn, RawFinding::warning(SlowHandshake::Plain { took, limit }))
+    }
+}
+
+/// Holds the tool list to the limit too, where the client does. A late handshake has been blamed already.
+pub(super) fn listing(case: &Case<'_>, listing: &Listing, outcome: Outcome) -> Outcome {
+    let (Ok(handshake), Some(limit)) = (&case.evidence.handshake, limit(case)) else { return outcome };
+    let took = match case.plan.limit_covers {
+        LimitCovers::Handshake => return outcome,
+        LimitCovers::EachRequest => listing.ready.saturating_sub(handshake.took),
+        LimitCovers::HandshakeAndList => listing.ready,
+    };
+    let is_late = took > limit && handshake.took <= limit && !is_assumed(case);
+    let is_slow = took > limit / 2 && handshake.took <= limit / 2;
+    let (took, limit) = (seconds(took), seconds(limit));
+    if is_late {
+        outcome.at_best(State::Fail, RawFinding::error(ConnectTimeout::LateList { took, limit }))
+    } else if is_slow {
+        outcome.at_best(State::Warn, RawFinding::warning(SlowHandshake::List { took, limit }))
+    } else {
+        outcome
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod http;
 
-use super::Case;
+use super::{Case, Outcome};
 use crate::model::cause::{
     CallError, Count, LimitExceeded, NotMcp, ProtocolMismatch, SignInRequired, StdoutNoise, ToolsError,
 };
@@ -36,6 +36,10 @@ pub fn explain(case: &Case<'_>, layer: Layer, breakdown: &Breakdown) -> Option<(
         Breakdown::NeedsInput => RawFinding::note(CallError::NeedsInput),
         Breakdown::AwaitsBrowser(prompt) => RawFinding::note(SignInRequired::Waiting).evidence(prompt),
         Breakdown::LimitExceeded(bound) => limit_exceeded(case, *bound),
+        Breakdown::Refused(detail) if layer == Layer::Tools => {
+            RawFinding::error(ToolsError::Malformed).evidence(detail)
+        }
+        Breakdown::Refused(detail) => RawFinding::error(ProtocolMismatch::Refused).evidence(detail),
         Breakdown::Malformed(detail) => {
             let cause: Cause = match layer {
                 Layer::Launch => NotMcp::Malformed.into(),
@@ -48,6 +52,15 @@ pub fn explain(case: &Case<'_>, layer: Layer, breakdown: &Breakdown) -> Option<(
     // A breakdown leaves the layer without proof, so what is not an error is no evidence either way.
     let state = if finding.severity == Severity::Error { State::Fail } else { State::Unproven };
     Some((state, vec![finding.layer(layer).client(plan.client)]))
+}
+
+/// Marks a layer whose reply the client may refuse.
+pub(super) fn doubt_shape(case: &Case<'_>, layer: Layer, outcome: &mut Outcome) {
+    let doubt = case.evidence.doubts.iter().find(|(doubted, _)| *doubted == layer);
+    if let Some((_, detail)) = doubt.filter(|_| outcome.state.works()) {
+        let finding = RawFinding::warning(ProtocolMismatch::MaybeRefused).evidence(detail);
+        *outcome = std::mem::take(outcome).at_best(State::Warn, finding);
+    }
 }
 
 fn limit_exceeded(case: &Case<'_>, bound: Bound) -> RawFinding {

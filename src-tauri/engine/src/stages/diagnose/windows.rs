@@ -107,7 +107,7 @@ mod tests {
     fn a_path_splits_at_any_space_and_in_any_language() {
         let process = launch(&["/c", r"C:\Users\山田 太郎\a.js"], &[("Path", r"C:\Program Files\nodejs")]);
         let head = |line: &str| {
-            split_path(&process, &RawFinding::error(Cause::NoTools).evidence(line))
+            split_path(&process, &RawFinding::error(crate::model::cause::NoTools::Plain).evidence(line))
                 .map(|f| f.spelled().params["head"].clone())
         };
         assert_eq!(head(r"Error: Cannot find module 'C:\Users\山田'").unwrap(), r"C:\Users\山田");

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
+use semver::Version;
 use serde_json::Value;
 use tokio::time::timeout;
 use url::Url;
@@ -25,6 +26,8 @@ struct Record {
     last_published: Option<DateTime<Utc>>,
     /// The publisher's own words.
     deprecation: Option<String>,
+    /// The version that they are about, unless they are about the whole package or its latest release.
+    version: Option<String>,
 }
 
 /// `None` for a package in good standing, for a launch that names none, and when the registry does not answer.
@@ -43,6 +46,10 @@ pub async fn staleness(plan: &LaunchPlan) -> Option<RawFinding> {
 fn finding(package: &str, record: Record, now: DateTime<Utc>) -> Option<RawFinding> {
     let package = package.to_owned();
     match record {
+        Record { deprecation: Some(words), version: Some(version), .. } => {
+            let package = format!("{package}@{version}");
+            Some(RawFinding::warning(StalePackage::Withdrawn { package }).evidence(words))
+        }
         Record { deprecation: Some(words), .. } => {
             Some(RawFinding::warning(StalePackage::Deprecated { package }).evidence(words))
         }
@@ -57,25 +64,50 @@ fn finding(package: &str, record: Record, now: DateTime<Utc>) -> Option<RawFindi
 fn installed_by_npm(process: &ProcessPlan) -> Option<PackageLaunch> {
     let program = process.program().ok();
     let linked = program.and_then(|file| dunce::canonicalize(file).ok()).map(|file| file.display().to_string());
-    let name = process.args.first().into_iter().chain(&linked).find_map(|path| {
+    let spec = process.args.first().into_iter().chain(&linked).find_map(|path| {
         let path = path.replace('\\', "/");
-        let parts: Vec<_> = path.rsplit_once("node_modules/")?.1.split('/').collect();
-        Some(parts.get(..if parts[0].starts_with('@') { 2 } else { 1 })?.join("/"))
+        let (before, within) = path.rsplit_once("node_modules/")?;
+        let parts: Vec<_> = within.split('/').collect();
+        let name = parts.get(..if parts[0].starts_with('@') { 2 } else { 1 })?.join("/");
+        let manifest = small_text(&process.cwd.join(format!("{before}node_modules/{name}/package.json")));
+        let manifest: Value = manifest.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+        Some(manifest["version"].as_str().map_or_else(|| name.clone(), |version| format!("{name}@{version}")))
     })?;
-    PackageLaunch::recognise("npx", &[name])
+    PackageLaunch::recognise("npx", &[spec])
+}
+
+/// The version or range that the entry asks for, unless that is the latest anyway.
+fn pin(launch: &PackageLaunch) -> Option<&str> {
+    launch.version.as_deref().filter(|version| *version != "latest")
 }
 
 async fn ask_npm(process: &ProcessPlan, launch: &PackageLaunch) -> Option<Record> {
-    let mut args = vec!["view", &launch.package, "--json", "--fetch-retries=0", "--no-update-notifier"];
+    let spec = format!("{}@{}", launch.package, pin(launch).unwrap_or("latest"));
+    let mut args = vec!["view", &spec, "--json", "--fetch-retries=0", "--no-update-notifier"];
     args.extend(launch.option(&["--registry"]).into_iter().flat_map(|registry| ["--registry", registry]));
-    Some(npm_record(&serde_json::from_str(&output_of(process, "npm", &args).await?).ok()?))
+    let printed: Value = serde_json::from_str(&output_of(process, "npm", &args).await?).ok()?;
+    let view = version_npm_runs(&printed)?;
+    let version = pin(launch).and(view["version"].as_str()).map(str::to_owned);
+    Some(Record { version, ..npm_record(view) })
+}
+
+/// For a range npm prints every version in it. It would run the highest, and a deprecated one only for want of another.
+fn version_npm_runs(printed: &Value) -> Option<&Value> {
+    let Some(views) = printed.as_array() else { return Some(printed) };
+    views.iter().max_by_key(|view| {
+        (view["deprecated"].is_null(), view["version"].as_str().and_then(|v| Version::parse(v).ok()))
+    })
 }
 
 fn npm_record(view: &Value) -> Record {
     // `modified` also moves when only the package's description or owners change.
     let releases = view["time"].as_object().into_iter().flatten().filter(|(version, _)| version.contains('.'));
     let deprecation = view["deprecated"].as_str().filter(|words| !words.is_empty());
-    Record { last_published: latest(releases.map(|(_, at)| at)), deprecation: deprecation.map(str::to_owned) }
+    Record {
+        last_published: latest(releases.map(|(_, at)| at)),
+        deprecation: deprecation.map(str::to_owned),
+        version: None,
+    }
 }
 
 async fn ask_index(process: &ProcessPlan, launch: &PackageLaunch) -> Option<Record> {
@@ -85,7 +117,20 @@ async fn ask_index(process: &ProcessPlan, launch: &PackageLaunch) -> Option<Reco
     };
     let name = launch.package.to_lowercase().replace(['_', '.'], "-");
     let url = Url::parse(&format!("{}/{name}/", index.trim_end_matches('/'))).ok()?;
-    Some(index_record(&probe::fetch_json(url, "application/vnd.pypi.simple.v1+json", process.env.clone()).await?))
+    let page = probe::fetch_json(url, "application/vnd.pypi.simple.v1+json", process.env.clone()).await?;
+    Some(pin(launch).and_then(|version| yanked(&page, version)).unwrap_or_else(|| index_record(&page)))
+}
+
+/// A Python index withdraws a release by marking each of its files.
+fn yanked(page: &Value, version: &str) -> Option<Record> {
+    let endings = [format!("-{version}-"), format!("-{version}.tar."), format!("-{version}.zip")];
+    let is_its =
+        |file: &&Value| file["filename"].as_str().is_some_and(|name| endings.iter().any(|it| name.contains(it)));
+    let marks: Vec<_> = page["files"].as_array()?.iter().filter(is_its).map(|file| &file["yanked"]).collect();
+    let reason = marks.first()?.as_str().unwrap_or("yanked");
+    let record =
+        Record { deprecation: Some(reason.to_owned()), version: Some(version.to_owned()), last_published: None };
+    marks.iter().all(|mark| **mark == true || mark.is_string()).then_some(record)
 }
 
 fn index_record(page: &Value) -> Record {
@@ -94,6 +139,7 @@ fn index_record(page: &Value) -> Record {
     Record {
         last_published: latest(page["files"].as_array().into_iter().flatten().map(|file| &file["upload-time"])),
         deprecation: retired.map(|word| status["reason"].as_str().unwrap_or(word).to_owned()),
+        version: None,
     }
 }
 
@@ -177,6 +223,28 @@ mod tests {
         assert_eq!(flagged(npm_record(&view("2025-07-01T10:00:00.000Z"))), None);
         let page = json!({ "files": [{ "upload-time": "2025-02-03T04:05:06.789012Z" }, {}] });
         assert_eq!(flagged(index_record(&page)), Some((None, Some("2025-02-03".into()))));
+    }
+
+    #[test]
+    fn only_the_pinned_release_counts_as_yanked() {
+        let file = |name: &str, yanked: Value| json!({ "filename": name, "yanked": yanked });
+        let page = json!({ "files": [
+            file("demo-1.0-py3-none-any.whl", json!("Loses orders")),
+            file("demo-1.0.tar.gz", json!(true)),
+            file("demo-1.0.1.tar.gz", json!(false)),
+        ] });
+        assert_eq!(
+            flagged(yanked(&page, "1.0").unwrap()),
+            Some((Some("withdrawn".into()), Some("Loses orders".into())))
+        );
+        assert_eq!((yanked(&page, "1.0.1"), yanked(&page, "2.0")), (None, None));
+    }
+
+    #[test]
+    fn a_range_is_judged_by_the_version_that_npm_would_run() {
+        let views =
+            json!([{ "version": "1.10.0" }, { "version": "1.9.0" }, { "version": "1.11.0", "deprecated": "No" }]);
+        assert_eq!(version_npm_runs(&views).unwrap()["version"], "1.10.0");
     }
 
     #[test]

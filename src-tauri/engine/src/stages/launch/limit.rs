@@ -12,7 +12,8 @@ pub(super) fn of(rules: &Launch, start: &Start<'_>) -> Limit {
         Some(Limit { ms: Some(setting.unit.to_ms(amount?)?), source: LimitSource::Setting(setting.key.to_owned()) })
     });
     let (least, most) = rules.limit_range_ms;
-    match set.or_else(|| start.registration.context.limit.clone()) {
+    match set.or_else(|| start.registration.context.limit.clone()).or_else(|| (rules.special_limit)(start.registration))
+    {
         Some(limit) => Limit { ms: limit.ms.map(|ms| ms.clamp(least, most)), ..limit },
         None if rules.limit_is_assumed => Limit { ms: rules.limit_ms, source: LimitSource::Assumed },
         None => Limit { ms: rules.limit_ms, source: LimitSource::ClientDefault },

@@ -6,12 +6,12 @@ use super::values::Values;
 use super::{limit, oauth, search_path};
 use crate::model::machine::{Frontend, Machine};
 use crate::model::{
-    Basis, Endpoint, Environment, LaunchPlan, Opening, Origin, Os, ProcessPlan, Registration, RemotePlan, SignInPlan,
+    Basis, Capabilities, Endpoint, Environment, LaunchPlan, Opening, Origin, Os, ProcessPlan, Registration, RemotePlan, SignInPlan,
     SpawnStyle,
 };
 use crate::stages::ambient;
 use crate::stages::clients::expansion::Field;
-use crate::stages::clients::rules::{Habitat, Inherits, Launch, Start, UsualFolder};
+use crate::stages::clients::rules::{Capability, Habitat, Inherits, Launch, Start, UsualFolder};
 use crate::stages::clients::rules_of;
 
 /// Plans launches on one machine.
@@ -32,7 +32,8 @@ impl Planner {
         let (client_env, basis) = self.client_environment(registration, rules.habitat);
         let folder = self.client_folder(registration, rules);
         let start = Start { registration, client_env: &client_env, folder: &folder };
-        let mut values = Values::new(&self.machine, &start, basis);
+        let variables = (rules.expands_from)(&start);
+        let mut values = Values::new(&self.machine, &start, variables.as_ref().unwrap_or(&client_env), basis);
         let definition = &registration.definition;
         let endpoint = match (&definition.command, &definition.url) {
             (Some(command), _) => Some(Endpoint::Process(self.process(command, &start, basis, &mut values))),
@@ -53,7 +54,14 @@ impl Planner {
             server_name: registration.identity.name.clone(),
             endpoint,
             opening: Opening { discovers, ..rules.opening },
+            capabilities: Capabilities {
+                root: rules.declares.contains(&Capability::Roots).then(|| folder.clone()),
+                elicitation: rules.declares.contains(&Capability::Elicitation),
+                sampling: rules.declares.contains(&Capability::Sampling),
+            },
             limit,
+            limit_covers: rules.limit_covers,
+            tool_filter: registration.context.tool_filter.clone(),
             tolerance: (rules.tolerance)(&registration.identity.name),
             basis,
             unknowns: values.unknowns,

@@ -3,7 +3,7 @@
 use crate::model::cause::{EmptySecret, StaleSetting, UnexpandedPath, UnsetVariable};
 use crate::model::machine::Machine;
 use crate::model::redact::{is_example, is_secret_name};
-use crate::model::{Basis, Cause, RawFinding, Registration, SpawnStyle, Standing};
+use crate::model::{Basis, Cause, Environment, RawFinding, Registration, SpawnStyle, Standing};
 use crate::stages::clients::expansion::{Expander, Field, Form, Gap, Reference, starts_with_tilde};
 use crate::stages::clients::rules::Start;
 use crate::stages::clients::rules_of;
@@ -21,7 +21,7 @@ pub(super) struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    pub fn new(machine: &'a Machine, start: &Start<'a>, basis: Basis) -> Self {
+    pub fn new(machine: &'a Machine, start: &Start<'a>, env: &'a Environment, basis: Basis) -> Self {
         let registration = start.registration;
         let Registration { identity, context, definition, .. } = registration;
         let rules = rules_of(identity.client);
@@ -30,7 +30,7 @@ impl<'a> Values<'a> {
         let mut values = Self {
             expander: Expander {
                 rules: &rules.dialect(context.portable).expansion,
-                env: start.client_env,
+                env,
                 placeholders: &context.placeholders,
                 home: &machine.home,
                 workspace: (context.folder.is_some() || registration.ad_hoc).then_some(start.folder),
@@ -67,6 +67,7 @@ impl<'a> Values<'a> {
         let operand = value.split_once('=').filter(|_| value.starts_with('-')).map_or(value.as_str(), |(_, rest)| rest);
         if field != Field::Remote && !is_shells && starts_with_tilde(operand) {
             self.report(RawFinding::warning(UnexpandedPath::Tilde { key: key.into(), text: "~".into() }));
+            self.may_be_expanded("~");
         }
         if let Some(escape) = swallowed_backslash(operand) {
             self.report(RawFinding::error(Cause::MangledPath { key: key.into(), text: escape.into() }));
@@ -133,8 +134,9 @@ impl<'a> Values<'a> {
             }
             _ => true,
         };
-        let text =
+        let shown =
             reference.written.split_once(":-").map_or(reference.written.to_owned(), |(head, _)| format!("{head}}}"));
+        let text = shown.clone();
         let finding = if is_folder || reference.form == Form::Editor || after.starts_with(['/', '\\']) {
             RawFinding::warning(UnexpandedPath::Variable { key: key.into(), text })
         } else {
@@ -142,6 +144,14 @@ impl<'a> Values<'a> {
         };
         if is_meant {
             self.report(finding);
+            self.may_be_expanded(&shown);
+        }
+    }
+
+    /// Where the client's rules are only assumed, it may fill in what is left as written here.
+    fn may_be_expanded(&mut self, text: &str) {
+        if self.expander.rules.is_assumed {
+            self.unknowns.push(text.to_owned());
         }
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
+use super::capabilities;
 use super::capture::Capture;
 use super::mirrored;
 use super::session::Session;
@@ -97,7 +98,7 @@ async fn rounds(session: &mut Session, step: &CallStep, tools: &[Value]) -> Resu
 /// A question is cancelled, never agreed to, which lets the server release what it holds for the call.
 fn respond(session: &mut Session, requests: &Map<String, Value>) -> Result<Value, Breakdown> {
     let respond = |(key, request): (&String, &Value)| match request["method"].as_str() {
-        Some("roots/list") => Ok((key.clone(), json!({ "roots": [] }))),
+        Some("roots/list") => Ok((key.clone(), capabilities::roots(&session.capabilities))),
         Some("elicitation/create") => {
             session.refused_input = true;
             Ok((key.clone(), json!({ "action": "cancel" })))

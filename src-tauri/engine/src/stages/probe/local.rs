@@ -41,5 +41,6 @@ async fn launch(
     }
     (request.tell)(Milestone::Launched(tree.meter()));
     let strips_bom = request.plan.tolerance.skips_bom;
-    Ok(Session::new(Box::new(Stdio::new(tree, pipes, record.clone(), strips_bom)), record.clone(), request.wait))
+    let stdio = Stdio::new(tree, pipes, record.clone(), strips_bom);
+    Ok(Session::new(Box::new(stdio), record.clone(), request.plan, request.wait))
 }

@@ -27,12 +27,14 @@ pub(super) struct Reply {
     /// `None` when the server did not say which request it means.
     pub id: Option<u64>,
     pub outcome: Result<Value, Breakdown>,
+    /// The members of the message besides `jsonrpc`, `id` and `result`.
+    pub strays: Vec<String>,
     pub bytes: usize,
 }
 
 impl Message {
     pub fn failure(id: Option<u64>, breakdown: Breakdown) -> Self {
-        Self::Reply(Reply { id, outcome: Err(breakdown), bytes: 0 })
+        Self::Reply(Reply { id, outcome: Err(breakdown), strays: Vec::new(), bytes: 0 })
     }
 }
 
@@ -72,6 +74,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Vec<Message>, Unreadable> {
 
 fn classify(mut value: Value, bytes: usize) -> Result<Message, Unreadable> {
     let id = value["id"].as_u64().or_else(|| value["id"].as_str()?.parse().ok());
+    let members = value.as_object().into_iter().flat_map(|members| members.keys());
+    let strays = members.filter(|key| !["jsonrpc", "id", "result"].contains(&key.as_str())).cloned().collect();
     let mut take = |key: &str| value.get_mut(key).map(Value::take);
     let (result, error) = (take("result"), take("error").filter(|error| !error.is_null()));
     if take("jsonrpc").is_none_or(|version| version != "2.0") {
@@ -86,7 +90,7 @@ fn classify(mut value: Value, bytes: usize) -> Result<Message, Unreadable> {
         (_, None, Some(result)) => Ok(result),
         (_, None, None) => return Err(Unreadable::NotRpc(id)),
     };
-    Ok(Message::Reply(Reply { id, outcome, bytes }))
+    Ok(Message::Reply(Reply { id, outcome, strays, bytes }))
 }
 
 fn rpc_error(mut error: Value) -> RpcError {

@@ -4,6 +4,7 @@
 //! probe is there to see.
 
 mod call;
+mod capabilities;
 mod capture;
 mod http;
 pub(crate) mod limits;
@@ -35,7 +36,6 @@ pub(crate) use self::mirrored::invalid_mirror;
 pub(crate) use self::observed::run_observed;
 use self::record::Recorder;
 use self::session::Session;
-pub(crate) use self::tools::declares;
 use crate::model::{
     Aftermath, Breakdown, CallChoice, CallPlan, Endpoint, Evidence, Handshake, LaunchPlan, MODERN_REVISION,
     Observation, Unstartable,
@@ -98,7 +98,9 @@ async fn talk(mut request: Request<'_>, observer: Option<&Observer>) -> Evidence
         if let Ok(listing) = listing.insert(tools::list(session, handshake).await) {
             (request.tell)(Milestone::Listed);
             let offered = offered(request.plan, handshake, &listing.tools);
-            if let CallChoice::Make(plan) = choice.insert(choose(&request, handshake, &offered).await) {
+            let all_are_lost = offered.is_empty() && !listing.tools.is_empty();
+            if !all_are_lost && let CallChoice::Make(plan) = choice.insert(choose(&request, handshake, &offered).await)
+            {
                 calls = call::make(session, plan, &offered, observer).await;
             }
         }
@@ -118,6 +120,7 @@ async fn talk(mut request: Request<'_>, observer: Option<&Observer>) -> Evidence
         listing,
         choice,
         calls,
+        doubts: record.doubts.clone(),
         noise: record.noise_lines(),
         stderr: record.stderr.text(),
         transcript: record.transcript(),
@@ -144,8 +147,9 @@ pub(crate) fn mirrors_arguments(plan: &LaunchPlan, handshake: &Handshake) -> boo
 
 /// The tools that may be called.
 fn offered<'a>(plan: &LaunchPlan, handshake: &Handshake, tools: &'a [Value]) -> Cow<'a, [Value]> {
+    let tools = plan.kept_tools(handshake, tools);
     if mirrors_arguments(plan, handshake) && tools.iter().any(|tool| invalid_mirror(tool).is_some()) {
         return tools.iter().filter(|tool| invalid_mirror(tool).is_none()).cloned().collect();
     }
-    Cow::Borrowed(tools)
+    tools
 }

@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+use super::capabilities;
 use super::message::Reply;
 use super::record::LINE_BYTES;
 use super::session::{Session, client_info};
 use crate::model::text::clip_json;
-use crate::model::{Breakdown, Handshake, HttpFault, LEGACY_REVISIONS, MODERN_REVISION, Refusal};
+use crate::model::{Breakdown, Handshake, HttpFault, LEGACY_REVISIONS, MODERN_REVISION, Refusal, ReplyParser};
 
 /// For the second of two answers, from a server that has shown that it is running.
 const AFTERTHOUGHT: Duration = Duration::from_secs(3);
@@ -57,14 +58,15 @@ async fn negotiate(
     discovery: Option<u64>,
 ) -> Result<Handshake, Breakdown> {
     session.revision = None;
-    let params = json!({ "protocolVersion": revision, "capabilities": {}, "clientInfo": client_info() });
+    let declared = capabilities::declared(&session.capabilities);
+    let params = json!({ "protocolVersion": revision, "capabilities": declared, "clientInfo": client_info() });
     let id = session.request("initialize", params.clone(), Vec::new()).await?;
     let mut deadline = began + session.wait;
     let (mut modern, mut refusal) = (None, None);
     while modern.is_none() || refusal.is_none() {
-        let Some(Reply { id: answered, outcome, .. }) = session.next_reply(deadline).await? else { break };
+        let Some(Reply { id: answered, outcome, strays, .. }) = session.next_reply(deadline).await? else { break };
         match outcome {
-            Ok(result) if answered == Some(id) => return legacy_handshake(session, &result).await,
+            Ok(result) if answered == Some(id) => return legacy_handshake(session, &result, &strays).await,
             Ok(result) if answered.is_some() && answered == discovery => modern = modern_handshake(session, &result),
             Err(breakdown) if answered == Some(id) => {
                 let may_overtake = discovery.is_some() && supported(&breakdown).iter().any(|r| r == MODERN_REVISION);
@@ -118,13 +120,15 @@ fn modern_handshake(session: &Session, result: &Value) -> Option<Handshake> {
     speaks.then(|| handshake(session, MODERN_REVISION, result, info))
 }
 
-async fn legacy_handshake(session: &mut Session, result: &Value) -> Result<Handshake, Breakdown> {
+async fn legacy_handshake(session: &mut Session, result: &Value, strays: &[String]) -> Result<Handshake, Breakdown> {
     let Some(revision) = result["protocolVersion"].as_str() else {
         return Err(Breakdown::Malformed(format!("no protocolVersion in {}", clip_json(result, LINE_BYTES))));
     };
-    if !LEGACY_REVISIONS.contains(&revision) {
+    // rmcp carries on with whatever revision the server names.
+    if !LEGACY_REVISIONS.contains(&revision) && session.tolerance.parser != ReplyParser::RustSdk {
         return Err(Breakdown::Revisions(vec![revision.to_owned()]));
     }
+    session.read_as_client("initialize", result, strays)?;
     let handshake = handshake(session, revision, result, &result["serverInfo"]);
     session.revision = Some(revision.to_owned());
     session.notify("notifications/initialized", None).await?;

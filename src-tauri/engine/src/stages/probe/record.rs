@@ -7,7 +7,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::capture::Capture;
 use crate::model::text::clip;
-use crate::model::{Channel, ConnectionStep, Stage, TokenStorage, TranscriptLine, milliseconds};
+use crate::model::{Channel, ConnectionStep, Layer, Stage, TokenStorage, TranscriptLine, milliseconds};
 
 pub(super) const LINE_BYTES: usize = 600;
 /// The transcript keeps this many lines from the start of each source, and as many from its end.
@@ -29,6 +29,7 @@ pub(super) struct Record {
     pub steps: Vec<ConnectionStep>,
     pub helper_headers: Vec<(String, String)>,
     pub own_sign_in: Option<TokenStorage>,
+    pub doubts: Vec<(Layer, String)>,
     exchange: Vec<Entry>,
     /// What a process printed before a relaunch.
     earlier_output: Vec<Entry>,
@@ -44,6 +45,7 @@ impl Recorder {
             steps: Vec::new(),
             helper_headers: Vec::new(),
             own_sign_in: None,
+            doubts: Vec::new(),
             exchange: Vec::new(),
             earlier_output: Vec::new(),
         })))

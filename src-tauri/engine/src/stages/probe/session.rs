@@ -5,13 +5,16 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tokio::time::timeout_at;
 
+use super::capabilities;
 use super::limits::NoiseMeter;
 use super::message::{Message, Reply};
 use super::mirrored::header_value;
 use super::record::{LINE_BYTES, Recorder};
 use super::transport::{Outgoing, Transport};
 use crate::model::text::clip_json;
-use crate::model::{Aftermath, Breakdown, Channel, MODERN_REVISION, RpcError};
+use crate::model::{
+    Aftermath, Breakdown, Capabilities, Channel, LaunchPlan, Layer, MODERN_REVISION, RpcError, Tolerance,
+};
 
 /// For a server to end by itself once its stdin is closed.
 const SHUTDOWN: Duration = Duration::from_secs(2);
@@ -22,6 +25,8 @@ pub(super) struct Session {
     pub transport: Box<dyn Transport>,
     pub record: Recorder,
     pub wait: Duration,
+    pub capabilities: Capabilities,
+    pub tolerance: Tolerance,
     /// The revision that messages are sent in. `None` for `initialize`.
     pub revision: Option<String>,
     /// The server asked for something that only a person or a model can give.
@@ -43,9 +48,10 @@ pub(super) fn client_info() -> Value {
 }
 
 impl Session {
-    pub fn new(transport: Box<dyn Transport>, record: Recorder, wait: Duration) -> Self {
+    pub fn new(transport: Box<dyn Transport>, record: Recorder, plan: &LaunchPlan, wait: Duration) -> Self {
+        let (capabilities, tolerance) = (plan.capabilities.clone(), plan.tolerance);
         let (revision, refused_input, stalled, methods, unasked) = Default::default();
-        Self { transport, record, wait, revision, refused_input, stalled, methods, unasked }
+        Self { transport, record, wait, capabilities, tolerance, revision, refused_input, stalled, methods, unasked }
     }
 
     pub fn is_modern(&self) -> bool {
@@ -65,7 +71,10 @@ impl Session {
         let breakdown = loop {
             match self.next_reply(deadline).await {
                 Ok(Some(reply)) if reply.id == Some(id) => match reply.outcome {
-                    Ok(result) => return Ok(Answer { result, bytes: reply.bytes }),
+                    Ok(result) => {
+                        self.read_as_client(method, &result, &reply.strays)?;
+                        return Ok(Answer { result, bytes: reply.bytes });
+                    }
                     Err(error @ Breakdown::Rpc(_)) => return Err(error),
                     Err(breakdown) => break breakdown,
                 },
@@ -83,6 +92,25 @@ impl Session {
             tokio::time::timeout(SHUTDOWN, cancel).await.ok();
         }
         Err(breakdown)
+    }
+
+    /// Fails on a reply that the client is known to refuse, and notes one that it might.
+    pub fn read_as_client(&self, method: &str, result: &Value, strays: &[String]) -> Result<(), Breakdown> {
+        let parser = self.tolerance.parser;
+        let Some(fault) = parser.reply_fault(method, result, strays, self.is_modern()) else { return Ok(()) };
+        if parser.is_known() {
+            return Err(Breakdown::Refused(fault));
+        }
+        let layer = match method {
+            "initialize" => Layer::Launch,
+            "tools/call" => Layer::Call,
+            _ => Layer::Tools,
+        };
+        let doubts = &mut self.record.lock().doubts;
+        if doubts.iter().all(|(noted, _)| *noted != layer) {
+            doubts.push((layer, fault));
+        }
+        Ok(())
     }
 
     /// Why `request` got no answer in `waited`.
@@ -111,7 +139,7 @@ impl Session {
         if self.is_modern() {
             params["_meta"] = json!({
                 "io.modelcontextprotocol/protocolVersion": MODERN_REVISION,
-                "io.modelcontextprotocol/clientCapabilities": {},
+                "io.modelcontextprotocol/clientCapabilities": capabilities::declared(&self.capabilities),
                 "io.modelcontextprotocol/clientInfo": client_info(),
             });
             headers.extend(params["name"].as_str().map(|name| ("Mcp-Name".to_owned(), header_value(name))));
@@ -165,12 +193,13 @@ impl Session {
         aftermath
     }
 
-    /// No capability was declared, but a server that asks all the same is never left waiting.
+    /// A server is never left waiting, whatever was declared. A question for the user is cancelled.
     async fn answer_server(&mut self, id: Value, method: &str) {
         self.refused_input |= matches!(method, "elicitation/create" | "sampling/createMessage");
         let (key, value) = match method {
             "ping" => ("result", json!({})),
-            "roots/list" => ("result", json!({ "roots": [] })),
+            "roots/list" => ("result", capabilities::roots(&self.capabilities)),
+            "elicitation/create" if self.capabilities.elicitation => ("result", json!({ "action": "cancel" })),
             _ => ("error", json!({ "code": RpcError::METHOD_NOT_FOUND, "message": "Method not found" })),
         };
         self.record.note(Channel::Sent, format!("{method}: {key} {}", clip_json(&value, LINE_BYTES)));

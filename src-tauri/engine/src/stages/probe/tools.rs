@@ -17,22 +17,18 @@ const UNPROMISED: Duration = Duration::from_secs(3);
 const WAITS: u32 = 3;
 
 pub(super) async fn list(session: &mut Session, handshake: &Handshake) -> Result<Listing, Breakdown> {
-    let promised = declares(handshake, "tools");
+    let promised = handshake.declares("tools");
     let wait = if promised { session.wait } else { session.wait.min(UNPROMISED) };
-    let (tools, bytes) = match pages(session, wait).await {
-        Err(Breakdown::Rpc(_) | Breakdown::Timeout(_)) if !promised => (Vec::new(), 0),
+    let mut listing = match pages(session, wait).await {
+        Err(Breakdown::Rpc(_) | Breakdown::Timeout(_) | Breakdown::Refused(_)) if !promised => Listing::default(),
         listed => listed?,
     };
-    let ready = session.record.elapsed();
-    let offers_other = tools.is_empty() && offers_other(session, handshake).await;
-    Ok(Listing { ready, tools, bytes, offers_other })
+    listing.ready = session.record.elapsed();
+    listing.offers_other = listing.tools.is_empty() && offers_other(session, handshake).await;
+    Ok(listing)
 }
 
-pub(crate) fn declares(handshake: &Handshake, capability: &str) -> bool {
-    !matches!(handshake.capabilities[capability], Value::Null | Value::Bool(false))
-}
-
-async fn pages(session: &mut Session, wait: Duration) -> Result<(Vec<Value>, usize), Breakdown> {
+async fn pages(session: &mut Session, wait: Duration) -> Result<Listing, Breakdown> {
     let began = Instant::now();
     let (mut tools, mut total, mut values, mut cursors) = (Vec::new(), 0, 0, HashSet::new());
     let mut params = json!({});
@@ -44,7 +40,7 @@ async fn pages(session: &mut Session, wait: Duration) -> Result<(Vec<Value>, usi
         };
         // An empty string is a real cursor, but some servers end with it, and then start over when sent it.
         if after_empty_cursor && !page.is_empty() && tools.starts_with(page) {
-            return Ok((tools, total));
+            break;
         }
         values += page.iter().map(count_values).sum::<usize>();
         tools.append(page);
@@ -53,7 +49,10 @@ async fn pages(session: &mut Session, wait: Duration) -> Result<(Vec<Value>, usi
             return Err(Breakdown::LimitExceeded(Bound::Tools));
         }
         let cursor = match result["nextCursor"].take() {
-            Value::Null => return Ok((tools, total)),
+            Value::Null => break,
+            cursor if session.tolerance.reads_one_page => {
+                return Ok(Listing { tools, bytes: total, is_cut: cursor != "", ..Listing::default() });
+            }
             cursor => cursor,
         };
         if !cursors.insert(cursor.to_string()) || cursors.len() >= PAGES || began.elapsed() > wait * WAITS {
@@ -61,6 +60,7 @@ async fn pages(session: &mut Session, wait: Duration) -> Result<(Vec<Value>, usi
         }
         params = json!({ "cursor": cursor });
     }
+    Ok(Listing { tools, bytes: total, ..Listing::default() })
 }
 
 fn count_values(value: &Value) -> usize {
@@ -79,7 +79,7 @@ async fn offers_other(session: &mut Session, handshake: &Handshake) -> bool {
         ("resources", "resources/templates/list", "resourceTemplates"),
     ];
     for (capability, method, key) in lists {
-        if declares(handshake, capability)
+        if handshake.declares(capability)
             && let Ok(answer) = session.ask(method, json!({}), Vec::new(), session.wait).await
             && answer.result[key].as_array().is_some_and(|items| !items.is_empty())
         {

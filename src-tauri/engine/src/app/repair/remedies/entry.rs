@@ -64,8 +64,8 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// Points an edit of an entry at where the file's `data` really has that value: Cline's `transport`, Zed's older
-/// `command` and opencode's `timeout` are tables of their own.
+/// Points an edit of an entry at where the file's `data` really has that value: Cline's `transport`, VS Code's older
+/// `config`, Zed's older `command` and opencode's `timeout` are tables of their own.
 ///
 /// False if the value comes from another file that the client merges in. Copying it could put the user's own
 /// arguments into a project's file.
@@ -76,6 +76,7 @@ pub(in crate::app::repair) fn aim(edit: &mut Edit, registration: &Registration, 
     };
     let mut keys: Vec<&str> = within.iter().map(String::as_str).collect();
     match keys[..] {
+        [_, ..] if entry["config"].is_object() => keys.insert(0, "config"),
         ["timeout"] if entry["timeout"].is_object() => keys.push("startup"),
         ["command"] if entry["command"].is_object() => keys.push("path"),
         ["args" | "env", ..] if entry["command"].is_object() => keys.insert(0, "command"),

@@ -43,14 +43,15 @@ pub(in crate::app::repair) fn step(
     let kind = kind_for(&finding.cause)?;
     let dotted = |keys: &str| keys.split('.').map(str::to_owned).collect::<Pointer>();
     let move_servers = |found: Pointer, expected: &str| {
-        let edits = into_root(data, found, dotted(expected), registrations)?;
+        let edits = into_root(data, found, vec![expected.to_owned()], registrations)?;
         Some(Step::new(kind, edits).with("expected", expected))
     };
     let step = match &finding.cause {
         _ if kind == Kind::PlainUtf8 => Step::new(kind, vec![Edit::PlainUtf8]),
         _ if kind == Kind::TrailingComma => Step::new(kind, vec![Edit::DropTrailingCommas]),
         Cause::ConfigWrongRootKey(ConfigWrongRootKey::Plain { expected, found }) => {
-            move_servers(dotted(found), expected)?
+            // One key may hold a dot, as Amp's does.
+            move_servers(if data.get(found).is_some() { vec![found.clone()] } else { dotted(found) }, expected)?
         }
         Cause::ConfigWrongRootKey(ConfigWrongRootKey::Missing { expected }) => move_servers(Pointer::new(), expected)?,
         Cause::ConfigEntryInvalid(ConfigEntryInvalid::MissingType { r#type: transport }) => {

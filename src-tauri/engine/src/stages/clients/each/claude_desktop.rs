@@ -29,7 +29,7 @@ pub(super) static CLIENT: Client = Client {
         folder: UsualFolder::Desktop,
         limit_is_assumed: false,
         opening: Launch::VERIFIED_OPENING,
-        assumptions: &["assumed-environment", "assumed-folder", "assumed-no-expansion"],
+        assumptions: Launch::ALL_ASSUMED,
         ..Launch::USUAL
     },
     log,

@@ -5,43 +5,44 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::model::machine::Machine;
-use crate::model::{Format, Transport};
+use crate::model::{Format, Tolerance, Transport};
 use crate::stages::clients::expansion::{Expansion, Form};
 use crate::stages::clients::folders::under;
 use crate::stages::clients::rules::*;
 use crate::stages::clients::survey::{Entry, Layer, Survey};
 
-pub(super) static CLIENT: Client = Client {
-    usual_file: path,
-    entries,
-    own: Dialect {
-        accepts: Accepts { bom: Stance::Unknown, empty: Stance::Unknown, ..Accepts::STRICT },
-        shape: Shape {
-            urls: &[("url", Transport::Sse)],
-            numbers: &["timeout"],
-            types: &[("stdio", Kind::Stdio), ("sse", Kind::Sse), ("streamableHttp", Kind::Http)],
-            typing: Typing::Checked,
-            switches: &[Switch("disabled", true)],
-            scalar_args: Stance::Refused,
-            scalar_env: Stance::Refused,
-            invalid_entry: Voids::File,
-            normalise,
-            ..Shape::USUAL
-        },
-        expansion: Expansion::of(&[Form::EnvColon]),
-        ..Dialect::USUAL
+pub(super) static CLIENT: Client = Client { usual_file: path, entries, own: DIALECT, launch: LAUNCH, ..Client::USUAL };
+
+pub(super) const DIALECT: Dialect = Dialect {
+    accepts: Accepts { bom: Stance::Unknown, empty: Stance::Unknown, ..Accepts::STRICT },
+    shape: Shape {
+        urls: &[("url", Transport::Sse)],
+        types: &[("stdio", Kind::Stdio), ("sse", Kind::Sse), ("streamableHttp", Kind::Http)],
+        typing: Typing::Checked,
+        switches: &[Switch("disabled", true)],
+        scalar_args: Stance::Refused,
+        scalar_env: Stance::Refused,
+        invalid_entry: Voids::File,
+        normalise,
+        ..Shape::USUAL
     },
-    launch: Launch {
-        inherits: Inherits::Only(is_sdk_variable),
-        falls_back_to_sse: |_| false,
-        limit_is_assumed: false,
-        limit_settings: &[LimitSetting::in_entry("timeout", Unit::Seconds)],
-        limit_range_ms: (1000, 3_600_000),
-        assumptions: &["assumed-cline-extension", "assumed-folder"],
-        ..Launch::USUAL
-    },
-    ..Client::USUAL
+    expansion: Expansion::of(&[Form::EnvColon]),
+    ..Dialect::USUAL
 };
+
+pub(super) const LAUNCH: Launch = Launch {
+    inherits: Inherits::Only(is_sdk_variable),
+    falls_back_to_sse: |_| false,
+    limit_is_assumed: false,
+    limit_settings: &[LimitSetting::in_entry("timeout", Unit::Seconds)],
+    limit_range_ms: (1000, 3_600_000),
+    tolerance: |_| TOLERANCE,
+    assumptions: &["assumed-cline-extension", "assumed-folder"],
+    ..Launch::USUAL
+};
+
+pub(super) const TOLERANCE: Tolerance =
+    Tolerance { needs_declaration: true, reads_one_page: true, ..Tolerance::TYPESCRIPT_SDK };
 
 const FILE: &str = "cline_mcp_settings.json";
 

@@ -1,11 +1,16 @@
 //! Codex.
 
+mod plugins;
+
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use crate::model::machine::Machine;
-use crate::model::{Environment, Format, Opening, Origin, Os, RemotePlan, Scope, Tolerance};
+use crate::model::{
+    Environment, Format, InvalidToolRule, LimitCovers, Opening, Origin, Os, OutputSchemaRule, RemotePlan, ReplyParser,
+    Scope, Tolerance,
+};
 use crate::stages::clients::folders::real;
 use crate::stages::clients::rules::*;
 use crate::stages::clients::survey::{Entry, Layer, Survey, text_map};
@@ -15,29 +20,21 @@ pub(super) static CLIENT: Client = Client {
     traces: |machine| vec![folder(machine)],
     remembers: |survey| trust_levels(survey).into_iter().map(|(project, _)| project).collect(),
     entries,
+    name_signs: Some("_:@/.-"),
     reach: Reach::Repository,
     clash: Clash::Merges,
     records_approval: true,
     own: Dialect {
         format: Format::Toml,
         accepts: Accepts { other_encodings: Stance::Refused, ..Accepts::LENIENT },
-        shape: Shape {
-            root: "mcp_servers",
-            headers: "http_headers",
-            header_helper: Some("http_headers_helper"),
-            pinned: &["env_vars", "bearer_token_env_var", "env_http_headers"],
-            numbers: &["startup_timeout_sec", "startup_timeout_ms", "tool_timeout_sec"],
-            ignored: &["disabled"],
-            types: &[],
-            switches: &[Switch("enabled", false)],
-            scalar_args: Stance::Refused,
-            scalar_env: Stance::Refused,
-            invalid_entry: Voids::File,
-            forbidden,
-            ..Shape::USUAL
-        },
+        shape: SHAPE,
         ..Dialect::USUAL
     },
+    // A plugin's file is JSON, with the same keys.
+    portable: Some(Dialect {
+        shape: Shape { root: "mcpServers", invalid_entry: Voids::Entry, ..SHAPE },
+        ..Dialect::USUAL
+    }),
     launch: Launch {
         habitat: Habitat::Terminal,
         inherits: Inherits::Only(is_passed_on),
@@ -51,12 +48,38 @@ pub(super) static CLIENT: Client = Client {
             LimitSetting::in_entry("startup_timeout_sec", Unit::Seconds),
             LimitSetting::in_entry("startup_timeout_ms", Unit::Milliseconds),
         ],
-        opening: Opening { revision: "2025-06-18", ..Launch::VERIFIED_OPENING },
+        limit_covers: LimitCovers::EachRequest,
+        declares: &[Capability::Elicitation],
+        opening: Opening { discovers: true, revision: "2025-06-18", ..Launch::VERIFIED_OPENING },
         assumptions: &[],
-        tolerance: |_| Tolerance { skips_bom: true, ..Tolerance::default() },
+        tolerance: |_| Tolerance {
+            parser: ReplyParser::RustSdk,
+            invalid_tool: InvalidToolRule::DropsList,
+            output_schemas: OutputSchemaRule::Unused,
+            skips_bom: true,
+            ..Tolerance::default()
+        },
         ..Launch::USUAL
     },
     ..Client::USUAL
+};
+
+const SHAPE: Shape = Shape {
+    root: "mcp_servers",
+    headers: "http_headers",
+    header_helper: Some("http_headers_helper"),
+    pinned: &["env_vars", "bearer_token_env_var", "env_http_headers"],
+    numbers: &["startup_timeout_sec", "startup_timeout_ms", "tool_timeout_sec"],
+    ignored: &["disabled"],
+    types: &[],
+    switches: &[Switch("enabled", false)],
+    allow_list: Some(AllowList::Exact("enabled_tools")),
+    deny_list: Some("disabled_tools"),
+    scalar_args: Stance::Refused,
+    scalar_env: Stance::Refused,
+    invalid_entry: Voids::File,
+    forbidden,
+    ..Shape::USUAL
 };
 
 fn folder(machine: &Machine) -> PathBuf {
@@ -90,9 +113,11 @@ fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let managed = if machine.os == Os::Windows { folder(machine) } else { system.clone() }.join("managed_config.toml");
     entries.extend(survey.entries(&managed, &Layer::own(Scope::Managed).from("managed_config")));
 
+    entries.extend(plugins::entries(survey));
+
     let requirements = system.join("requirements.toml");
     if let Some(allowed) = survey.document(&requirements, Format::Toml).unwrap_or_default().value.get("mcp_servers") {
-        for entry in &mut entries {
+        for entry in entries.iter_mut().filter(|entry| entry.layer.scope != Scope::Plugin) {
             let differs = |(key, wanted): (&String, &Value)| {
                 wanted.is_string() && entry.value.get(key).is_some_and(|written| written != wanted)
             };

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use crate::model::machine::Machine;
-use crate::model::{ClientId, Environment, InvalidToolRule, Origin};
+use crate::model::{ClientId, Environment, Opening, Origin, OutputSchemaRule, Scope, Tolerance};
 use crate::stages::clients::expansion::{Expansion, Field, Form, references};
-use crate::stages::clients::folders::real;
+use crate::stages::clients::folders::{real, under};
 use crate::stages::clients::rules::*;
-use crate::stages::clients::survey::{Entry, Layer, Survey, strings};
+use crate::stages::clients::survey::{Entry, Layer, Survey, UsualFile, strings};
 
 pub(super) static CLIENT: Client = Client {
     usual_file,
@@ -24,18 +24,24 @@ pub(super) static CLIENT: Client = Client {
         inherits: Inherits::Only(is_sdk_variable),
         prepare,
         folder: UsualFolder::Current,
-        tolerance: |_| Launch::drops(InvalidToolRule::DropsTool),
+        opening: Opening { discovers: true, ..Launch::USUAL.opening },
+        declares: &[Capability::Elicitation, Capability::Sampling],
+        tolerance: |_| Tolerance { output_schemas: OutputSchemaRule::Unused, ..Launch::LENIENT },
         assumptions: &["assumed-environment"],
         ..Launch::USUAL
     },
     ..Client::USUAL
 };
 
+/// Each holds the folder of the plugin that a server came with.
+const PLUGIN_ROOTS: [&str; 3] = ["PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"];
+
 const fn dialect(in_project: bool) -> Dialect {
     Dialect {
         shape: Shape {
             root_is_optional: in_project,
             types: &[("local", Kind::Stdio), ("stdio", Kind::Stdio), ("http", Kind::Http), ("sse", Kind::Sse)],
+            allow_list: Some(AllowList::WithStar("tools")),
             ..Shape::USUAL
         },
         expansion: Expansion { tilde: &[Field::Folder], ..Expansion::of(&[Form::Braced, Form::Bare]) },
@@ -59,6 +65,7 @@ fn usual_file(machine: &Machine) -> PathBuf {
 
 fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let mut entries = survey.entries(&usual_file(survey.machine), &Layer::user());
+    entries.extend(plugins(survey));
     let trusted = trusted_folders(survey);
     for project in survey.project_folders() {
         let is_trusted =
@@ -72,8 +79,40 @@ fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     entries
 }
 
+fn plugins(survey: &mut Survey<'_>) -> Vec<Entry> {
+    const MANIFESTS: [&str; 4] =
+        [".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json"];
+    let record = folder(survey.machine).join("config.json");
+    let config = survey.settings(&record);
+    let mut entries = Vec::new();
+    for plugin in config.value["installedPlugins"].as_array().into_iter().flatten() {
+        let (Some(name), Some(root)) = (plugin["name"].as_str(), plugin["cache_path"].as_str()) else { continue };
+        let root = Path::new(root);
+        let Some(manifest) = MANIFESTS.iter().map(|file| under(root, file)).find(|file| file.exists()) else {
+            continue;
+        };
+        let layer = Layer::own(Scope::Plugin).from(name).apart();
+        for mut entry in survey.plugin_entries(root, &manifest, UsualFile::UnlessDeclared, &layer) {
+            for variable in PLUGIN_ROOTS {
+                entry.define(variable, root);
+            }
+            if entry.value.get("command").is_some() && entry.value.get("cwd").is_none() {
+                entry.value["cwd"] = "${PLUGIN_ROOT}".into();
+            }
+            if plugin["enabled"] == false {
+                survey.switch_off(&mut entry, &record, "enabled");
+            }
+            entries.push(entry);
+        }
+    }
+    entries
+}
+
 /// Variables that the command, its arguments or its folder name are passed on.
 fn prepare(env: &mut Environment, start: &Start<'_>) {
+    for (name, folder) in &start.registration.context.placeholders {
+        env.set(name, folder, Origin::Client);
+    }
     let definition = &start.registration.definition;
     let texts = definition.command.iter().chain(&definition.args).chain(&definition.cwd);
     for name in texts.flat_map(|text| references(text)).map(|reference| reference.name) {

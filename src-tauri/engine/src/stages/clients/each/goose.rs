@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::model::machine::Machine;
 use crate::model::{Environment, Format, Origin, Os, Tolerance, Transport};
+use crate::stages::clients::expansion::{Expansion, Field, Form};
 use crate::stages::clients::rules::*;
-use crate::stages::clients::survey::{Entry, Layer, Survey, strings};
+use crate::stages::clients::survey::{Entry, Layer, Survey, strings, text_map};
 
 pub(super) static CLIENT: Client = Client {
     usual_file: path,
-    entries: |survey| file(survey, &path(survey.machine), &Layer::user()),
     file,
     own: Dialect {
         format: Format::Yaml,
@@ -23,19 +23,21 @@ pub(super) static CLIENT: Client = Client {
             types: &[("stdio", Kind::Stdio), ("streamable_http", Kind::Http)],
             typing: Typing::Required,
             switches: &[Switch("enabled", false)],
+            allow_list: Some(AllowList::UnlessEmpty("available_tools")),
             ..Shape::USUAL
         },
-        ..Dialect::USUAL
+        expansion: Expansion { forms_in: &[(Field::Remote, &[Form::Braced, Form::Bare])], ..Expansion::NONE },
     },
     launch: Launch {
         habitat: Habitat::Terminal,
         prepare,
+        expands_from,
         configure: |name, value, _| (!is_protected(name)).then_some(value),
         folder: UsualFolder::Current,
         falls_back_to_sse: |_| false,
         limit_ms: Some(300_000),
         limit_settings: &[LimitSetting::in_entry("timeout", Unit::Seconds)],
-        tolerance: |_| Tolerance { skips_bom: true, ..Tolerance::default() },
+        tolerance: |_| Tolerance { skips_bom: true, ..Launch::LENIENT },
         longer_path: LongerPath::Impossible,
         ..Launch::USUAL
     },
@@ -80,11 +82,30 @@ fn file(survey: &mut Survey<'_>, path: &Path, layer: &Layer) -> Vec<Entry> {
             entry.pinned.insert(SEARCH_PATHS.to_owned(), format!("{SEARCH_PATHS}={joined}"));
             entry.context.placeholders.insert(SEARCH_PATHS.to_owned(), joined);
         }
+        if entry.value.get("uri").is_some() {
+            let variables = text_map(&entry.value["envs"]);
+            entry.pin_variables(path, &variables);
+        }
         // Goose takes these from the environment, or else from the system's keyring.
         let in_keyring = strings(&entry.value["env_keys"]).filter(|name| machine.env.get(name).is_none());
         entry.context.unknowns.extend(in_keyring.map(str::to_owned));
     }
     entries
+}
+
+/// An address and its headers are filled from the entry's own variables, never from the whole environment.
+fn expands_from(start: &Start<'_>) -> Option<Environment> {
+    let entry = &start.registration.entry;
+    let mut variables = Environment::new(start.client_env.os());
+    for name in strings(&entry["env_keys"]) {
+        if let Some(value) = start.client_env.get(name) {
+            variables.set(name, value, Origin::Inherited);
+        }
+    }
+    for (name, value) in text_map(&entry["envs"]) {
+        variables.set(name, value, Origin::Entry);
+    }
+    Some(variables)
 }
 
 fn prepare(env: &mut Environment, start: &Start<'_>) {

@@ -13,6 +13,7 @@ pub(super) static CLIENT: Client = Client {
         shape: Shape {
             urls: &[("serverUrl", Transport::Http), ("url", Transport::Http)],
             switches: &[Switch("disabled", true)],
+            deny_list: Some("disabledTools"),
             ..Shape::USUAL
         },
         expansion: Expansion { unset_is_empty: true, ..Expansion::of(&[Form::EnvColon, Form::FileColon]) },

@@ -32,6 +32,7 @@ pub(super) static CLIENT: Client = Client {
         limit_is_assumed: false,
         limit_settings: &[LimitSetting::in_entry("timeout", Unit::Seconds)],
         limit_range_ms: (1, 600_000),
+        tolerance: |_| Launch::LENIENT,
         assumptions: &["assumed-no-expansion"],
         ..Launch::USUAL
     },

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::AllowList;
 use crate::model::{Format, Transport};
 use crate::stages::clients::expansion::Expansion;
 use crate::stages::config::Flaw;
@@ -76,6 +77,8 @@ pub struct Shape {
     pub args: Option<&'static str>,
     pub env: &'static str,
     pub cwd: Option<&'static str>,
+    /// Other places in the file that are read just as the root key is.
+    pub(crate) other_roots: &'static [&'static [&'static str]],
     /// The root holds a list of entries, each with a `name`.
     pub(crate) is_list: bool,
     /// The entries may stand at the top of the file, with no root key.
@@ -94,6 +97,9 @@ pub struct Shape {
     pub(crate) types: &'static [(&'static str, Kind)],
     pub(crate) typing: Typing,
     pub(crate) switches: &'static [Switch],
+    pub(crate) allow_list: Option<AllowList>,
+    /// The key of a list of tools that the client keeps from its model.
+    pub(crate) deny_list: Option<&'static str>,
     /// Of a number or a truth value among the arguments.
     pub(crate) scalar_args: Stance,
     pub(crate) scalar_env: Stance,
@@ -111,6 +117,7 @@ impl Shape {
         args: Some("args"),
         env: "env",
         cwd: Some("cwd"),
+        other_roots: &[],
         is_list: false,
         root_is_optional: false,
         env_file: None,
@@ -123,6 +130,8 @@ impl Shape {
         types: &[("stdio", Kind::Stdio), ("http", Kind::Http), ("streamable-http", Kind::Http), ("sse", Kind::Sse)],
         typing: Typing::Hint,
         switches: &[],
+        allow_list: None,
+        deny_list: None,
         scalar_args: Stance::Unknown,
         scalar_env: Stance::Unknown,
         invalid_entry: Voids::Entry,

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::model::machine::Machine;
-use crate::model::{Environment, InvalidToolRule, Opening, Os, Registration, RemotePlan, SpawnStyle, Tolerance};
+use crate::model::{
+    Environment, Limit, LimitCovers, Opening, Os, Registration, RemotePlan, ReplyParser, SpawnStyle, Tolerance,
+};
 
 pub(crate) struct Launch {
     pub habitat: Habitat,
@@ -12,6 +14,8 @@ pub(crate) struct Launch {
     pub prepare: fn(&mut Environment, &Start<'_>),
     /// Sets, changes or drops one of the entry's own variables.
     pub configure: fn(name: &str, value: String, inherited: &Environment) -> Option<String>,
+    /// The variables that references are filled from, where they are not the client's own.
+    pub expands_from: fn(&Start<'_>) -> Option<Environment>,
     /// Adds what the client's own keys say to a remote entry. Gives the variables that it needed and lacked.
     pub connect: fn(&mut RemotePlan, &Start<'_>) -> Vec<String>,
     pub longer_path: LongerPath,
@@ -25,9 +29,13 @@ pub(crate) struct Launch {
     pub limit_is_assumed: bool,
     /// The strongest first.
     pub limit_settings: &'static [LimitSetting],
+    /// Stands in for `limit_ms` with some kinds of entry.
+    pub special_limit: fn(&Registration) -> Option<Limit>,
+    pub limit_covers: LimitCovers,
     /// The least and the most that a setting can make the limit.
     pub limit_range_ms: (u32, u32),
     pub opening: Opening,
+    pub declares: &'static [Capability],
     /// Whether the client, in this environment, opens with `initialize` though it could discover.
     pub skips_discovery: fn(&Environment) -> bool,
     pub tolerance: fn(server_name: &str) -> Tolerance,
@@ -42,6 +50,7 @@ impl Launch {
         inherits: Inherits::Everything,
         prepare: |_, _| {},
         configure: |_, value, _| Some(value),
+        expands_from: |_| None,
         connect: |_, _| Vec::new(),
         longer_path: LongerPath::SpelledOut,
         folder: UsualFolder::Home,
@@ -51,23 +60,34 @@ impl Launch {
         limit_ms: Some(60_000),
         limit_is_assumed: true,
         limit_settings: &[],
+        special_limit: |_| None,
+        limit_covers: LimitCovers::Handshake,
         limit_range_ms: (1, u32::MAX),
         opening: Opening { discovers: false, revision: "2025-11-25", verified: false },
+        declares: &[],
         skips_discovery: |_| false,
-        tolerance: |_| Tolerance::default(),
+        tolerance: |_| Tolerance::UNKNOWN,
         assumptions: &["assumed-environment", "assumed-folder"],
     };
 
     pub const VERIFIED_OPENING: Opening = Opening { verified: true, ..Self::USUAL.opening };
 
-    /// For a client that puts `prefix` characters before a tool's name, and allows `most` in all.
-    pub fn fits_names(most: usize, prefix: usize) -> Tolerance {
-        Tolerance { longest_tool_name: Some(most.saturating_sub(prefix)), ..Tolerance::default() }
-    }
+    pub const ALL_ASSUMED: &[&str] = &["assumed-environment", "assumed-folder", "assumed-no-expansion"];
+    pub const LENIENT: Tolerance = Tolerance { parser: ReplyParser::Lenient, ..Tolerance::UNKNOWN };
 
-    pub fn drops(rule: InvalidToolRule) -> Tolerance {
-        Tolerance { invalid_tool: rule, ..Tolerance::default() }
+    /// For a client that puts `prefix` before a tool's name, and allows `most` characters in all.
+    pub fn fits_names(most: usize, prefix: &str) -> Tolerance {
+        // The clients that have such a limit count as JavaScript does.
+        let room = most.saturating_sub(prefix.encode_utf16().count());
+        Tolerance { longest_tool_name: Some(room), ..Tolerance::UNKNOWN }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Capability {
+    Roots,
+    Elicitation,
+    Sampling,
 }
 
 /// One launch, as a client's own hooks see it.

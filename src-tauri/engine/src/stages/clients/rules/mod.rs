@@ -2,6 +2,7 @@
 
 mod dialect;
 mod launch;
+mod tool_lists;
 
 use std::path::{Path, PathBuf};
 
@@ -11,20 +12,27 @@ use crate::model::Registration;
 use crate::model::machine::Machine;
 pub use dialect::Shape;
 pub(crate) use dialect::{Accepts, Dialect, Kind, Stance, Switch, Typing, Voids};
-pub(crate) use launch::{Habitat, Inherits, Launch, LongerPath, Start, UsualFolder, is_sdk_variable};
+pub(crate) use launch::{Capability, Habitat, Inherits, Launch, LongerPath, Start, UsualFolder, is_sdk_variable};
 pub use launch::{LimitSetting, Place, Unit};
+pub(crate) use tool_lists::AllowList;
 
 pub(crate) struct Client {
     /// Where a user's own servers are usually written.
     pub usual_file: fn(&Machine) -> PathBuf,
+    /// Where a project keeps its servers, the weakest file first.
+    pub project_files: &'static [&'static str],
     /// Any of these exists once the client has been run.
     pub traces: fn(&Machine) -> Vec<PathBuf>,
     /// The project folders that it remembers.
     pub remembers: fn(&mut Survey<'_>) -> Vec<PathBuf>,
     /// Its entries, each after all that it would override.
     pub entries: fn(&mut Survey<'_>) -> Vec<Entry>,
-    /// The entries of one file, for a file that the user points at.
+    /// The entries of one file, such as one that the user points at.
     pub file: fn(&mut Survey<'_>, &Path, &Layer) -> Vec<Entry>,
+    /// Whether it reads this file under its own root key, on some system, though the name is another client's too.
+    pub shares: fn(&Path) -> bool,
+    /// What a server's name may hold besides ASCII letters and digits. `None`: anything.
+    pub name_signs: Option<&'static str>,
     pub reach: Reach,
     pub clash: Clash,
     /// Whether Trilight can read its record of approved projects.
@@ -39,10 +47,13 @@ pub(crate) struct Client {
 impl Client {
     pub const USUAL: Self = Self {
         usual_file: |_| PathBuf::new(),
+        project_files: &[],
         traces: |_| Vec::new(),
         remembers: |_| Vec::new(),
-        entries: |_| Vec::new(),
+        entries: |survey| survey.usual_entries(),
         file: |survey, path, layer| survey.entries(path, layer),
+        shares: |_| false,
+        name_signs: None,
         reach: Reach::Folder,
         clash: Clash::Replaces,
         records_approval: false,

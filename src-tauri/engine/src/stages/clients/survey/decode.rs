@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::entry::as_text;
-use super::{Entry, Survey};
+use super::{Entry, Survey, strings};
 use crate::model::cause::{ConfigEntryInvalid, StaleSetting, WrongTransport};
 use crate::model::{Code, Definition, Identity, RawFinding, Registration, Severity, Standing, Transport};
 use crate::stages::clients::rules::{Kind, Shape, Stance, Switch, Typing, Voids};
@@ -42,6 +42,9 @@ impl Survey<'_> {
             entry.findings.push(finding);
         }
         definition.extra.append(&mut entry.pinned);
+        let filter = &mut entry.context.tool_filter;
+        filter.allowed = shape.allow_list.and_then(|list| list.read(&entry.value));
+        filter.denied.extend(shape.deny_list.iter().flat_map(|key| strings(&entry.value[key])).map(str::to_owned));
         let Entry { name, layer, .. } = entry;
         // Few clients record when a project was open. Git's index changes with any work in it.
         let worked_in = layer.project.as_deref().and_then(|project| self.repository_of(project));
@@ -68,12 +71,12 @@ impl Survey<'_> {
 
     /// Rejects the neighbours of an invalid entry, where the client validates a file as a whole.
     pub(super) fn void_files(&self, registrations: &mut [Registration]) {
-        if self.rules().own.shape.invalid_entry != Voids::File {
-            return;
-        }
+        let voids_file =
+            |r: &&Registration| self.rules().dialect(r.context.portable).shape.invalid_entry == Voids::File;
         let is_invalid = |f: &RawFinding| f.code() == Code::ConfigEntryInvalid && f.severity == Severity::Error;
         let culprits: Vec<_> = registrations
             .iter()
+            .filter(voids_file)
             .filter(|registration| registration.findings.iter().any(is_invalid))
             .filter_map(|registration| Some((registration.source.clone()?, registration.identity.name.clone())))
             .collect();
@@ -83,6 +86,19 @@ impl Survey<'_> {
                 let finding = RawFinding::error(ConfigEntryInvalid::Neighbour { name: name.clone() })
                     .line(source.line.unwrap_or(1));
                 registration.findings.push(self.about(&source.path, finding));
+                registration.standing = Standing::Rejected;
+            }
+        }
+    }
+
+    /// Rejects the servers whose names the client refuses. It finds that out as it starts each, so no other suffers.
+    pub(super) fn refuse_names(&self, registrations: &mut [Registration]) {
+        let Some(signs) = self.rules().name_signs else { return };
+        for registration in registrations.iter_mut().filter(|registration| registration.standing == Standing::Active) {
+            let name = &registration.identity.name;
+            if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || signs.contains(c)) {
+                let cause = ConfigEntryInvalid::RefusedName { name: name.clone(), allowed: signs.to_owned() };
+                registration.findings.push(RawFinding::error(cause).client(self.client));
                 registration.standing = Standing::Rejected;
             }
         }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use crate::model::{Context, Os, RawFinding, Scope, Source, Standing, Trust};
+use crate::model::names::model_name;
+use crate::model::{Context, Os, RawFinding, Scope, Source, Standing, ToolRule, Trust};
 
 /// Where a file stands among its client's files.
 #[derive(Clone)]
@@ -88,6 +89,21 @@ impl Entry {
     pub fn pin_variables(&mut self, path: &Path, variables: &BTreeMap<String, String>) {
         if !variables.is_empty() {
             self.pinned.insert(format!("variables:{}", path.display()), format!("{variables:?}"));
+        }
+    }
+
+    /// Adds a rule from the client's settings, where this server's tools have `prefix` before their names.
+    pub fn add_tool_rule(&mut self, prefix: &str, pattern: &str, blocks: bool) {
+        let filter = &mut self.context.tool_filter;
+        prefix.clone_into(&mut filter.prefix);
+        filter.rules.push(ToolRule { pattern: pattern.to_owned(), blocks });
+    }
+
+    /// Applies a list of denials in the form `mcp__SERVER__TOOL`. `mcp__SERVER` denies all of a server's tools.
+    pub fn deny_tools(&mut self, server: &str, denials: &Value) {
+        let whole = format!("mcp__{}", model_name(server));
+        for denial in strings(denials).filter(|denial| denial.starts_with("mcp") || denial.starts_with('*')) {
+            self.add_tool_rule(&format!("{whole}__"), if denial == whole { "*" } else { denial }, true);
         }
     }
 

@@ -8,8 +8,9 @@ use super::{Entry, Layer, Survey};
 use crate::model::cause::{
     ConfigBom, ConfigEntryInvalid, ConfigSyntax, ConfigWrongRootKey, Count, LimitExceeded, Shadowed,
 };
-use crate::model::{Cause, RawFinding, Severity, Source};
+use crate::model::{Cause, ClientId, RawFinding, Severity, Source};
 use crate::stages::clients::rules::{Dialect, Shape, Stance};
+use crate::stages::clients::rules_of;
 use crate::stages::config::{Document, Fault, Flaw, MOST_BYTES, MOST_LEVELS};
 
 /// Where one client or another keeps its servers, in lower case and without separators.
@@ -20,13 +21,24 @@ impl Survey<'_> {
     pub fn entries(&mut self, path: &Path, layer: &Layer) -> Vec<Entry> {
         let dialect = self.rules().dialect(layer.portable);
         let Some(document) = self.document(path, dialect.format) else { return Vec::new() };
+        let sharer = self.sharer_of(path, &document, &dialect.shape);
+        if let Some(owner) = sharer.filter(|_| document.value.get(dialect.shape.root).is_none()) {
+            self.leave_to(owner, path);
+            return Vec::new();
+        }
         let mut entries = self.entries_at(path, &[dialect.shape.root], layer);
+        for pointer in dialect.shape.other_roots {
+            entries.extend(self.entries_at(path, pointer, layer));
+        }
         let is_plain = !(document.value.is_object() || document.value.is_null());
         if is_plain && document.faults.is_empty() {
             let finding = RawFinding::error(ConfigWrongRootKey::NotATable { expected: dialect.shape.root.into() });
             self.report(path, [self.about(path, finding)]);
         }
-        for pointer in misplaced_roots(&document.value, &dialect.shape) {
+        let is_sharers = |pointer: &[&str]| sharer.is_some_and(|other| pointer == [rules_of(other).own.shape.root]);
+        let mut misplaced = misplaced_roots(&document.value, &dialect.shape);
+        misplaced.retain(|pointer| !is_sharers(pointer) && !dialect.shape.other_roots.contains(&pointer.as_slice()));
+        for pointer in misplaced {
             let mut strays = self.entries_at(path, &pointer, layer);
             strays.retain(|stray| is_server(&stray.value) && entries.iter().all(|entry| entry.name != stray.name));
             let is_allowed = pointer.is_empty() && dialect.shape.root_is_optional;
@@ -44,6 +56,23 @@ impl Survey<'_> {
             entries.append(&mut strays);
         }
         entries
+    }
+
+    /// Another client that reads this file as it is, under a root key that is wrong for the present one.
+    fn sharer_of(&self, path: &Path, document: &Document, shape: &Shape) -> Option<ClientId> {
+        ClientId::ALL.iter().copied().find(|other| {
+            let (rules, root) = (rules_of(*other), rules_of(*other).own.shape.root);
+            let is_read_here = root == shape.root || shape.other_roots.contains(&[root].as_slice());
+            !is_read_here && document.value[root].is_object() && (rules.shares)(path)
+        })
+    }
+
+    /// Says that a file is another client's. It is worth a warning only if that client is not the one installed.
+    fn leave_to(&mut self, owner: ClientId, path: &Path) {
+        let may_be_mistake = self.is_installed(self.client) && !self.is_installed(owner);
+        let severity = if may_be_mistake { Severity::Warning } else { Severity::Note };
+        let finding = RawFinding::new(ConfigWrongRootKey::OtherClients { owner: owner.title().to_owned() }, severity);
+        self.report(path, [self.about(path, finding)]);
     }
 
     /// The entries under these keys of a file. All are rejected if the client refuses the file.

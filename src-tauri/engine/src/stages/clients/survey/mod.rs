@@ -4,6 +4,7 @@ mod decode;
 mod entry;
 mod file;
 mod inclusions;
+mod plugin;
 mod precedence;
 mod projects;
 
@@ -19,6 +20,7 @@ use crate::model::machine::Machine;
 use crate::model::{Cause, ClientId, ConfigFile, Format, Inventory, Query, RawFinding, Registration, Source, Standing};
 use crate::stages::config::{self, Document, Wanted};
 pub(crate) use entry::{Entry, Layer, strings, text_map};
+pub(crate) use plugin::UsualFile;
 
 pub(crate) struct Survey<'a> {
     pub machine: &'a Machine,
@@ -68,6 +70,14 @@ impl<'a> Survey<'a> {
         self.register(entries, false);
     }
 
+    /// The entries of the user's usual file, then those of the projects' files.
+    pub fn usual_entries(&mut self) -> Vec<Entry> {
+        let rules = self.rules();
+        let mut entries = (rules.file)(self, &(rules.usual_file)(self.machine), &Layer::user());
+        entries.extend(self.in_each_project(rules.project_files));
+        entries
+    }
+
     /// A file that the user pointed at, which makes it their own.
     pub(super) fn named_file(&mut self, client: ClientId, file: &Path, ad_hoc: bool) {
         self.client = client;
@@ -98,6 +108,7 @@ impl<'a> Survey<'a> {
         let entries = self.settle_clashes(entries);
         let mut found: Vec<_> = entries.into_iter().filter_map(|entry| self.decode(entry, ad_hoc)).collect();
         self.void_files(&mut found);
+        self.refuse_names(&mut found);
         // Where two files give one identity, the entry in use keeps it, and with it its history.
         let mut taken = HashSet::new();
         let (active, idle): (Vec<_>, Vec<_>) = found.iter_mut().rev().partition(|r| r.standing == Standing::Active);
@@ -195,6 +206,8 @@ impl<'a> Survey<'a> {
 fn workspace_of(file: &Path) -> Option<PathBuf> {
     let folder = file.parent()?;
     let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let is_clients = [".vscode", ".cursor", ".gemini", ".codex", ".zed"].iter().any(|name| folder.ends_with(name));
+    let is_clients = [".vscode", ".cursor", ".gemini", ".codex", ".zed", ".roo", ".trae", ".qwen", ".vs"]
+        .iter()
+        .any(|name| folder.ends_with(name));
     if is_clients { folder.parent() } else { is_hidden(file).then_some(folder) }.map(Path::to_owned)
 }

@@ -84,15 +84,33 @@ impl Survey<'_> {
 
     /// The entries of the file at `relative` in every project, none of them approved.
     pub fn in_projects(&mut self, relative: &str) -> Vec<Entry> {
-        let folders = self.project_folders();
-        folders.iter().flat_map(|folder| self.in_project(relative, &Layer::project(folder))).collect()
+        self.in_each_project(&[relative])
+    }
+
+    /// The same for several files, a project at a time.
+    pub fn in_each_project(&mut self, files: &[&str]) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for layer in self.project_folders().iter().map(|folder| Layer::project(folder)) {
+            entries.extend(files.iter().flat_map(|relative| self.in_project(relative, &layer)));
+        }
+        entries
     }
 
     /// The entries of the file at `relative` in the layer's project.
     pub fn in_project(&mut self, relative: &str, layer: &Layer) -> Vec<Entry> {
         let Some(folder) = &layer.project else { return Vec::new() };
         let path = under(folder, relative);
-        if self.is_worth_watching(folder) || path.exists() { self.entries(&path, layer) } else { Vec::new() }
+        if self.is_worth_watching(folder) || path.exists() {
+            (self.rules().file)(self, &path, layer)
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The entries of the project's `.mcp.json`, if the client is installed and reads that form besides its own.
+    pub fn in_portable_file(&mut self, layer: &Layer) -> Vec<Entry> {
+        let reads_it = self.rules().portable.is_some() && self.is_installed(self.client);
+        if reads_it { self.in_project(".mcp.json", &layer.clone().from(".mcp.json").portable()) } else { Vec::new() }
     }
 
     /// Hundreds of remembered projects times every client's files would be too many paths to watch.

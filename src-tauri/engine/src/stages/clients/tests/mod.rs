@@ -1,8 +1,11 @@
 //! A scratch machine of any operating system, for the tests of discovery and of planning.
 
+mod bundled;
 mod faults;
 mod logs;
 mod places;
+mod quirks;
+mod tools;
 mod trust;
 
 use std::fs;

@@ -9,9 +9,11 @@ fn file_for(client: ClientId) -> String {
     let entry = json!({ "command": "run", "args": ["a"], "env": { "K": "v" } });
     match client {
         ClientId::Codex => "[mcp_servers.s]\ncommand = 'run'\nargs = ['a']\nenv = { K = 'v' }".to_owned(),
-        ClientId::Vscode => json!({ "servers": { "s": entry } }).to_string(),
+        ClientId::Amp => json!({ "amp.mcpServers": { "s": entry } }).to_string(),
+        ClientId::Crush => r#"{"mcp":{"s":{"type":"stdio","command":"run","args":["a"],"env":{"K":"v"}}}}"#.to_owned(),
+        ClientId::Vscode | ClientId::VisualStudio => json!({ "servers": { "s": entry } }).to_string(),
         ClientId::Zed => json!({ "context_servers": { "s": entry } }).to_string(),
-        ClientId::Opencode => {
+        ClientId::Opencode | ClientId::Kilo => {
             r#"{"mcp":{"s":{"type":"local","command":["run","a"],"environment":{"K":"v"}}}}"#.to_owned()
         }
         ClientId::Continue => "mcpServers:\n- {name: s, command: run, args: [a], env: {K: v}}".to_owned(),
@@ -68,6 +70,19 @@ fn every_clients_user_file_is_found_on_every_system() {
                 Goose => ".config/goose/config.yaml",
                 Kiro => ".kiro/settings/mcp.json",
                 LmStudio => ".lmstudio/mcp.json",
+                Antigravity => ".gemini/config/mcp_config.json",
+                VisualStudio if os == Os::Windows => ".mcp.json",
+                VisualStudio => continue,
+                Junie => ".junie/mcp/mcp.json",
+                Kilo => ".config/kilo/kilo.jsonc",
+                Qwen => ".qwen/settings.json",
+                Trae => "CONFIG/Trae/User/mcp.json",
+                Roo => "CONFIG/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json",
+                Warp => ".warp/.mcp.json",
+                AmazonQ => ".aws/amazonq/mcp.json",
+                Amp => ".config/amp/settings.json",
+                Droid => ".factory/mcp.json",
+                Crush => ".config/crush/crush.json",
             };
             assert_found(&Scratch::on(os), client, &path.replace("CONFIG", config), Scope::User);
         }
@@ -87,6 +102,17 @@ fn project_and_managed_files_are_found() {
         (Zed, "shop/.zed/settings.json"),
         (Opencode, "shop/.opencode/opencode.json"),
         (CopilotCli, "shop/.github/mcp.json"),
+        (Antigravity, "shop/.agents/mcp_config.json"),
+        (Junie, "shop/.junie/mcp/mcp.json"),
+        (Kilo, "shop/.kilo/kilo.jsonc"),
+        (Qwen, "shop/.qwen/settings.json"),
+        (Trae, "shop/.trae/mcp.json"),
+        (Roo, "shop/.roo/mcp.json"),
+        (Warp, "shop/.warp/.mcp.json"),
+        (AmazonQ, "shop/.amazonq/mcp.json"),
+        (Amp, "shop/.amp/settings.json"),
+        (Droid, ".factory/mcp.json"),
+        (Crush, "shop/.crush.json"),
         (Continue, "shop/.continue/mcpServers/mine.yaml"),
         (Kiro, "shop/.kiro/settings/mcp.json"),
     ] {

@@ -53,15 +53,13 @@ impl<'a> Expansion<'a> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use serde_json::json;
 
     use super::*;
 
     fn check(schema: Value, result: Value) -> Option<RawFinding> {
         let tools = vec![json!({ "name": "t", "outputSchema": schema })];
-        output_mismatch(&Listing { ready: Duration::ZERO, tools, bytes: 0, offers_other: false }, "t", &result)
+        output_mismatch(&Listing { tools, ..Listing::default() }, "t", &result)
     }
 
     #[test]

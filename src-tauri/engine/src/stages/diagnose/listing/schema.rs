@@ -8,7 +8,7 @@ use crate::model::text::clip_json;
 
 const TYPES: [&str; 7] = ["object", "array", "string", "number", "integer", "boolean", "null"];
 
-/// A fault for which a client's own parser refuses the entry.
+/// A breach of the protocol, worth a warning even where this client lets it pass.
 pub(super) fn malformed_entry(tool: &Value, is_modern: bool) -> Option<String> {
     let required = |path: &str, holds: fn(&Value) -> bool| match tool.pointer(path) {
         Some(value) if holds(value) => None,

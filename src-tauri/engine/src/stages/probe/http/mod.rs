@@ -76,13 +76,13 @@ async fn prepare(plan: &RemotePlan, record: &Recorder) -> Result<Net, HttpFault>
     Ok(Net::new(url, headers, plan.env.clone(), record.clone()))
 }
 
-fn streamable_session(net: &Arc<Net>, wait: Duration) -> Session {
-    Session::new(Box::new(Streamable::new(net.clone(), wait)), net.record.clone(), wait)
+fn streamable_session(request: &Request<'_>, net: &Arc<Net>, wait: Duration) -> Session {
+    Session::new(Box::new(Streamable::new(net.clone(), wait)), net.record.clone(), request.plan, wait)
 }
 
 async fn open_streamable(request: &Request<'_>, plan: &RemotePlan, net: &Arc<Net>) -> Opened {
     let client = request.plan.opening;
-    let mut session = streamable_session(net, request.wait);
+    let mut session = streamable_session(request, net, request.wait);
     let handshake = match client.discovers {
         true => opening::discover(&mut session, client.revision, DISCOVERY_SILENCE).await,
         false => opening::initialize(&mut session, client.revision).await,
@@ -124,13 +124,13 @@ async fn open_registered_sse(request: &Request<'_>, net: &Arc<Net>) -> Opened {
 
 /// That transport predates `server/discover`.
 async fn open_sse(request: &Request<'_>, net: &Arc<Net>, sse: Sse) -> Opened {
-    let mut session = Session::new(Box::new(sse), net.record.clone(), request.wait);
+    let mut session = Session::new(Box::new(sse), net.record.clone(), request.plan, request.wait);
     let handshake = opening::initialize(&mut session, request.plan.opening.revision).await;
     Ok((session, handshake))
 }
 
 async fn speaks_streamable(request: &Request<'_>, net: &Arc<Net>) -> bool {
-    let mut session = streamable_session(net, SECOND_OPINION.min(request.wait));
+    let mut session = streamable_session(request, net, SECOND_OPINION.min(request.wait));
     let handshake = opening::initialize(&mut session, request.plan.opening.revision).await;
     session.close().await;
     matches!(handshake, Ok(_) | Err(Breakdown::Revisions(_)))

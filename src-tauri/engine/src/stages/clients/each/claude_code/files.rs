@@ -76,7 +76,8 @@ pub(super) fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let mut entries = plugins::entries(survey, &files);
     entries.extend(survey.entries(&files.state_path, &Layer::user()));
     // Other clients read `.mcp.json` too. It is Claude Code's when none of them is here.
-    let is_others = [ClientId::Vscode, ClientId::CopilotCli].iter().any(|other| survey.is_installed(*other));
+    let is_others =
+        [ClientId::Vscode, ClientId::CopilotCli, ClientId::Qwen].iter().any(|other| survey.is_installed(*other));
     if survey.is_installed(ClientId::ClaudeCode) || !is_others {
         entries.extend(survey.entries(&machine.in_home(".mcp.json"), &Layer::user().from(".mcp.json")));
         entries.extend(files.project_entries(survey));
@@ -204,6 +205,12 @@ impl Files<'_> {
             }
         }
         policy::enforce(survey, entry, &all);
+        // A project's denials hold for the user's own servers too, while Claude Code runs there.
+        let nearby = match here.as_ref().filter(|folder| !survey.is_home(folder)) {
+            Some(folder) => project_settings(survey, folder),
+            None => vec![settings_at(survey, survey.machine.in_home(".claude/settings.local.json"))],
+        };
+        policy::deny_tools(entry, [&self.user, &self.managed].into_iter().chain(&nearby));
         if let Some(folder) = here.filter(|_| project.is_none()) {
             let settings = project_settings(survey, &folder);
             entry

@@ -5,7 +5,7 @@ mod log;
 mod plugins;
 mod policy;
 
-use crate::model::{Environment, Opening, Origin};
+use crate::model::{Environment, InvalidToolRule, Opening, Origin, OutputSchemaRule, ReplyParser, Tolerance};
 use crate::stages::clients::expansion::{Expansion, Form};
 use crate::stages::clients::rules::*;
 
@@ -52,7 +52,14 @@ pub(super) static CLIENT: Client = Client {
         }],
         opening: Opening { discovers: true, ..Launch::VERIFIED_OPENING },
         skips_discovery: |env| env.get("MCP_PROTOCOL_NEGOTIATION") == Some("legacy"),
-        tolerance: |server| Launch::fits_names(128, "mcp____".len() + server.len()),
+        declares: &[Capability::Roots, Capability::Elicitation],
+        tolerance: |server| Tolerance {
+            parser: ReplyParser::ClaudeCode,
+            invalid_tool: InvalidToolRule::DropsTool,
+            output_schemas: OutputSchemaRule::Forgiving,
+            needs_declaration: true,
+            ..Launch::fits_names(128, &format!("mcp__{server}__"))
+        },
         assumptions: &[],
         longer_path: LongerPath::After("${PATH}"),
         ..Launch::USUAL

@@ -2,13 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::files::{self, Files};
 use crate::model::Scope;
 use crate::model::files::newest;
 use crate::stages::clients::folders::{real, under};
-use crate::stages::clients::survey::{Entry, Layer, Survey, strings};
+use crate::stages::clients::survey::{Entry, Layer, Survey, UsualFile};
 
 struct Installation {
     /// `name@marketplace`
@@ -28,7 +26,8 @@ pub(super) fn entries(survey: &mut Survey<'_>, files: &Files<'_>) -> Vec<Entry> 
             settings.filter_map(|(path, file)| Some((path, file.value["enabledPlugins"][&id].as_bool()?))).next_back();
         let workspace = project.clone().or(survey.current_folder().map(Path::to_owned));
         let layer = Layer { project, ..Layer::own(Scope::Plugin).from(&id).apart() };
-        for mut entry in declared(survey, &root, &layer) {
+        let manifest = under(&root, ".claude-plugin/plugin.json");
+        for mut entry in survey.plugin_entries(&root, &manifest, UsualFile::Always, &layer) {
             entry.define("CLAUDE_PLUGIN_ROOT", &root);
             entry.define("CLAUDE_PLUGIN_DATA", &home.join("data").join(id.replace(['@', '.', '/'], "-")));
             entry.define("CLAUDE_PROJECT_DIR", workspace.as_ref().unwrap_or(&survey.machine.home));
@@ -74,25 +73,4 @@ fn cached(survey: &mut Survey<'_>, cache: &Path) -> Vec<Installation> {
         }
     }
     found
-}
-
-fn declared(survey: &mut Survey<'_>, root: &Path, layer: &Layer) -> Vec<Entry> {
-    let manifest_path = under(root, ".claude-plugin/plugin.json");
-    let manifest = survey.settings(&manifest_path);
-    let declaration = &manifest.value["mcpServers"];
-    let named = declaration.as_str().into_iter().chain(strings(declaration)).filter(|file| file.ends_with(".json"));
-    let mut paths: Vec<_> =
-        [".mcp.json"].into_iter().chain(named).map(|file| under(root, file.trim_start_matches("./"))).collect();
-    paths.dedup();
-    let mut entries = Vec::new();
-    for path in paths {
-        // A plugin's file may leave the root key out.
-        let is_bare = survey.settings(&path).value.get("mcpServers").is_none();
-        entries.extend(survey.entries_at(&path, if is_bare { &[] } else { &["mcpServers"] }, layer));
-    }
-    if let Value::Object(_) = declaration {
-        entries.extend(survey.entries_at(&manifest_path, &["mcpServers"], layer));
-    }
-    entries.retain(|entry| entry.value.is_object());
-    entries
 }

@@ -1,8 +1,10 @@
-//! Claude Code's lists of allowed and denied servers.
+//! Claude Code's lists of allowed and denied servers, and of denied tools.
 
 use serde_json::Value;
 
 use super::files::Settings;
+use crate::model::Scope;
+use crate::model::names::fits_wildcards;
 use crate::stages::clients::survey::{Entry, Survey, strings};
 
 pub(super) fn enforce(survey: &Survey<'_>, entry: &mut Entry, settings: &[&Settings]) {
@@ -27,13 +29,16 @@ fn matches(rule: &Value, entry: &Entry) -> bool {
     let address = rule["serverUrl"].as_str().zip(entry.value["url"].as_str());
     rule["serverName"] == entry.name.as_str()
         || (rule["serverCommand"].is_array() && strings(&rule["serverCommand"]).eq(words))
-        || address.is_some_and(|(pattern, url)| fits(pattern, url))
+        || address.is_some_and(|(pattern, url)| fits_wildcards(pattern, url))
 }
 
-/// `*` in the pattern stands for any text.
-fn fits(pattern: &str, text: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text.strip_prefix(head).and_then(|text| text.strip_suffix(end));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |text, part| Some(text.split_once(part)?.1))).is_some()
+/// Blocks the tools that `permissions.deny` names in any of these files.
+pub(super) fn deny_tools<'a>(entry: &mut Entry, settings: impl Iterator<Item = &'a Settings>) {
+    let server = match entry.layer.origin.as_deref().filter(|_| entry.layer.scope == Scope::Plugin) {
+        Some(id) => format!("plugin:{}:{}", id.split('@').next().unwrap_or(id), entry.name),
+        None => entry.name.clone(),
+    };
+    for (_, file) in settings {
+        entry.deny_tools(&server, &file.value["permissions"]["deny"]);
+    }
 }

@@ -1,19 +1,47 @@
-//! Gemini CLI's layers of settings, its extensions and its env files.
+//! Gemini CLI's layers of settings and its env files, which its forks keep under other names.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{moved, trust};
+use super::{extensions, moved, trust};
 use crate::model::cause::StaleSetting;
 use crate::model::machine::Machine;
-use crate::model::{Format, RawFinding, Scope};
-use crate::stages::clients::folders::under;
+use crate::model::{RawFinding, Scope};
 use crate::stages::clients::survey::{Entry, Layer, Survey, strings};
 use crate::stages::config::dotenv;
 
-const PROJECT_FILE: &str = ".gemini/settings.json";
+/// What a fork of Gemini CLI has changed about its files.
+pub(crate) struct Family {
+    /// As in `.gemini` and `gemini-extension.json`.
+    pub name: &'static str,
+    pub home: fn(&Machine) -> PathBuf,
+    pub folder: fn(&Machine) -> PathBuf,
+    /// The machine-wide folder on Linux, macOS and Windows.
+    pub system: [&'static str; 3],
+    /// With `_SETTINGS_PATH` or `_DEFAULTS_PATH` after it, this moves a machine-wide file.
+    pub variable: &'static str,
+    pub settings_file: fn(&mut Survey<'_>, &Path, &Layer) -> Vec<Entry>,
+    /// Whether the user has approved this project in the client.
+    pub trusts: fn(&mut Survey<'_>, &Path) -> bool,
+    /// Whether an item of `mcp.allowed` or `mcp.excluded` means this server. Both come in lower case.
+    pub names_server: fn(listed: &str, server: &str) -> bool,
+    /// Applies what one settings file says about tools.
+    pub block_tools: fn(&mut Entry, settings: &Value),
+}
+
+pub(super) const GEMINI: Family = Family {
+    name: "gemini",
+    home,
+    folder,
+    system: ["/etc/gemini-cli", "/Library/Application Support/GeminiCli", r"C:\ProgramData\gemini-cli"],
+    variable: "GEMINI_CLI_SYSTEM",
+    settings_file,
+    trusts: |survey, project| trust::is_recorded(&survey.settings(&trust::record_path(survey.machine)).value, project),
+    names_server: |listed, server| listed == server,
+    block_tools: |entry, settings| exclude_tools(entry, &settings["tools"]["exclude"]),
+};
 
 fn home(machine: &Machine) -> PathBuf {
     machine.path_in("GEMINI_CLI_HOME").unwrap_or_else(|| machine.home.clone())
@@ -34,41 +62,55 @@ pub(super) fn remembered(survey: &mut Survey<'_>) -> Vec<PathBuf> {
     tables.into_iter().filter_map(Value::as_object).flatten().map(|(project, _)| project.into()).collect()
 }
 
-pub(super) fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
-    let machine = survey.machine;
-    let system = machine.system_folder(
-        "/etc/gemini-cli",
-        "/Library/Application Support/GeminiCli",
-        r"C:\ProgramData\gemini-cli",
-    );
-    let overrides = machine.path_in("GEMINI_CLI_SYSTEM_SETTINGS_PATH").unwrap_or_else(|| system.join("settings.json"));
-    let defaults = machine
-        .path_in("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
-        .unwrap_or_else(|| overrides.with_file_name("system-defaults.json"));
-    let user_file = user_file(machine);
+impl Family {
+    pub fn entries(&self, survey: &mut Survey<'_>) -> Vec<Entry> {
+        let machine = survey.machine;
+        let [linux, macos, windows] = self.system;
+        let moved = |ending: &str| machine.path_in(&format!("{}_{ending}", self.variable));
+        let overrides = moved("SETTINGS_PATH")
+            .unwrap_or_else(|| machine.system_folder(linux, macos, windows).join("settings.json"));
+        let defaults = moved("DEFAULTS_PATH").unwrap_or_else(|| overrides.with_file_name("system-defaults.json"));
+        let user_file = (self.folder)(machine).join("settings.json");
+        let project_file = |project: &Path| self.folder_in(project).join("settings.json");
 
-    let mut entries = extensions(survey);
-    entries.extend(settings_file(survey, &defaults, &Layer::own(Scope::Managed).from("defaults")));
-    entries.extend(settings_file(survey, &user_file, &Layer::user()));
-    let rules = survey.settings(&trust::record_path(machine));
-    for project in survey.project_folders() {
-        let path = under(&project, PROJECT_FILE);
-        if path != user_file && (survey.is_worth_watching(&project) || path.exists()) {
-            let is_trusted = path.exists() && trust::is_recorded(&rules.value, &project);
-            entries.extend(settings_file(survey, &path, &Layer::project(&project).approved_if(is_trusted)));
+        let mut entries = extensions::entries(self, survey);
+        entries.extend((self.settings_file)(survey, &defaults, &Layer::own(Scope::Managed).from("defaults")));
+        entries.extend((self.settings_file)(survey, &user_file, &Layer::user()));
+        for project in survey.project_folders() {
+            entries.extend(survey.in_portable_file(&Layer::project(&project)));
+            let path = project_file(&project);
+            if path != user_file && (survey.is_worth_watching(&project) || path.exists()) {
+                let is_trusted = path.exists() && (self.trusts)(survey, &project);
+                entries.extend((self.settings_file)(survey, &path, &Layer::project(&project).approved_if(is_trusted)));
+            }
         }
-    }
-    entries.extend(settings_file(survey, &overrides, &Layer::own(Scope::Managed)));
+        entries.extend((self.settings_file)(survey, &overrides, &Layer::own(Scope::Managed)));
 
-    for entry in &mut entries {
-        let project_file = entry.layer.project.as_ref().map(|project| under(project, PROJECT_FILE));
-        let layers: Vec<_> = [&defaults, &user_file].into_iter().chain(&project_file).chain([&overrides]).collect();
-        apply_switches(survey, entry, &layers);
-        load_env_file(survey, entry);
+        for entry in &mut entries {
+            let in_project = entry.layer.project.as_deref().map(project_file);
+            let layers: Vec<_> = [&defaults, &user_file].into_iter().chain(&in_project).chain([&overrides]).collect();
+            apply_switches(self, survey, entry, &layers);
+            let nearby = survey.current_folder().filter(|_| in_project.is_none()).map(project_file);
+            for path in layers.into_iter().chain(&nearby) {
+                (self.block_tools)(entry, &survey.settings(path).value);
+            }
+            load_env_file(self, survey, entry);
+        }
+        let strays = survey.misfiled(&(self.folder)(machine).join("mcp.json"), &Layer::user(), &user_file, &entries);
+        entries.extend(strays);
+        entries
     }
-    let strays = survey.misfiled(&folder(machine).join("mcp.json"), &Layer::user(), &user_file, &entries);
-    entries.extend(strays);
-    entries
+
+    fn folder_in(&self, project: &Path) -> PathBuf {
+        project.join(format!(".{}", self.name))
+    }
+}
+
+/// A list of excluded tools may name one by itself, or with its server as `mcp_SERVER_TOOL`.
+pub(super) fn exclude_tools(entry: &mut Entry, excluded: &Value) {
+    let prefix = format!("mcp_{}_", entry.name);
+    let names = strings(excluded).map(|name| name.strip_prefix(&prefix).unwrap_or(name));
+    entry.context.tool_filter.denied.extend(names.map(str::to_owned));
 }
 
 pub(super) fn settings_file(survey: &mut Survey<'_>, path: &Path, layer: &Layer) -> Vec<Entry> {
@@ -81,51 +123,10 @@ pub(super) fn settings_file(survey: &mut Survey<'_>, path: &Path, layer: &Layer)
     entries
 }
 
-fn extensions(survey: &mut Survey<'_>) -> Vec<Entry> {
-    let machine = survey.machine;
-    let home = folder(machine).join("extensions");
-    let mut entries = Vec::new();
-    for root in survey.children(&home).into_iter().filter(|root| root.is_dir()) {
-        let name = root.file_name().unwrap_or_default().display().to_string();
-        let manifest = root.join("gemini-extension.json");
-        if survey.document(&manifest, Format::Json).is_none_or(|manifest| manifest.value.get("mcpServers").is_none()) {
-            continue;
-        }
-        let workspace = survey.current_folder().unwrap_or(&machine.home).to_owned();
-        let switches = home.join("extension-enablement.json");
-        let is_off = is_switched_off(&survey.settings(&switches).value[&name]["overrides"], &workspace);
-        let settings = variables_in(survey, &root.join(".env")).unwrap_or_default();
-        for mut entry in survey.entries_at(&manifest, &["mcpServers"], &Layer::own(Scope::Plugin).from(&name)) {
-            entry.define("extensionPath", &root);
-            entry.define("workspacePath", &workspace);
-            entry.define_separator(machine.os);
-            entry.pin_variables(&root.join(".env"), &settings);
-            entry.context.settings_env = settings.clone();
-            let manifest = survey.settings(&manifest);
-            let in_keychain =
-                manifest.value["settings"].as_array().into_iter().flatten().filter(|s| s["sensitive"] == true);
-            entry
-                .context
-                .unknowns
-                .extend(in_keychain.filter_map(|setting| Some(setting["envVar"].as_str()?.to_owned())));
-            if is_off {
-                survey.switch_off(&mut entry, &switches, &name);
-            }
-            entries.push(entry);
-        }
-    }
-    entries
-}
-
-/// Each rule is a folder, with `!` before it to switch off and `*` after it to take in what is beneath.
-fn is_switched_off(rules: &Value, workspace: &Path) -> bool {
-    let applies = |rule: &&str| workspace.starts_with(rule.trim_start_matches('!').trim_end_matches('*'));
-    strings(rules).filter(applies).last().is_some_and(|rule| rule.starts_with('!'))
-}
-
-fn apply_switches(survey: &mut Survey<'_>, entry: &mut Entry, layers: &[&PathBuf]) {
+fn apply_switches(family: &Family, survey: &mut Survey<'_>, entry: &mut Entry, layers: &[&PathBuf]) {
     let name = entry.name.trim().to_lowercase();
-    let lists_it = |list: &Value| strings(list).any(|listed| listed.trim().to_lowercase() == name);
+    let lists_it =
+        |list: &Value| strings(list).any(|listed| (family.names_server)(&listed.trim().to_lowercase(), &name));
     let mut allowed = None;
     for path in layers {
         let mcp = &survey.settings(path).value["mcp"];
@@ -139,7 +140,7 @@ fn apply_switches(survey: &mut Survey<'_>, entry: &mut Entry, layers: &[&PathBuf
     if let Some((path, false)) = allowed {
         survey.switch_off(entry, path, "mcp.allowed");
     }
-    let switches = folder(survey.machine).join("mcp-server-enablement.json");
+    let switches = (family.folder)(survey.machine).join("mcp-server-enablement.json");
     if survey.settings(&switches).value[&name]["enabled"] == false {
         survey.switch_off(entry, &switches, "enabled");
     }
@@ -147,11 +148,11 @@ fn apply_switches(survey: &mut Survey<'_>, entry: &mut Entry, layers: &[&PathBuf
 
 /// Gemini CLI loads the nearest env file into its own environment. The user's own servers get only the home
 /// folder's here, since the current folder's may be a repository's.
-fn load_env_file(survey: &mut Survey<'_>, entry: &mut Entry) {
-    let home = home(survey.machine);
+fn load_env_file(family: &Family, survey: &mut Survey<'_>, entry: &mut Entry) {
+    let home = (family.home)(survey.machine);
     let nearest = |survey: &mut Survey<'_>, start: Option<&Path>| {
         let folders = start.into_iter().flat_map(Path::ancestors).chain([home.as_path()]);
-        let mut files = folders.flat_map(|folder| [under(folder, ".gemini/.env"), folder.join(".env")]);
+        let mut files = folders.flat_map(|folder| [family.folder_in(folder).join(".env"), folder.join(".env")]);
         files.find_map(|file| Some((variables_in(survey, &file)?, file)))
     };
     if let Some((variables, file)) = nearest(survey, entry.layer.project.clone().as_deref()) {
@@ -166,6 +167,6 @@ fn load_env_file(survey: &mut Survey<'_>, entry: &mut Entry) {
     }
 }
 
-fn variables_in(survey: &mut Survey<'_>, file: &Path) -> Option<BTreeMap<String, String>> {
+pub(super) fn variables_in(survey: &mut Survey<'_>, file: &Path) -> Option<BTreeMap<String, String>> {
     Some(dotenv::parse(&survey.text(file)?).into_iter().collect())
 }
