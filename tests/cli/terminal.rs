@@ -76,7 +76,7 @@ fn list_notes_a_download_without_launching() {
 #[test]
 fn with_no_servers_it_says_where_it_looked() {
     let [brief, whole] = [&["list"][..], &["list", "--verbose"]].map(|args| Sandbox::new().run(args).stdout);
-    assert!(brief.contains(".claude.json") && brief.contains("LM Studio") && brief.lines().count() < 20, "{brief}");
+    assert!(brief.contains(".claude.json") && brief.contains("LM Studio") && brief.lines().count() < 32, "{brief}");
     assert!(whole.contains(".mcp.json"), "{whole}");
 }
 

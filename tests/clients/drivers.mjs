@@ -36,7 +36,7 @@ export const DRIVERS = {
     file: ".claude.json",
     config: (servers) => ({ mcpServers: servers }),
     task({ url, allow, servers }) {
-      const rules = servers.map((name) => `mcp__${name.replace(/[^\w-]/g, "_")}`);
+      const rules = servers.map((name) => `mcp__${name.replace(/[^\w-]/g, "_")}__*`);
       return {
         args: ["-p", PROMPT, "--permission-mode", "manual", ...(allow ? ["--allowedTools", ...rules] : [])],
         env: {

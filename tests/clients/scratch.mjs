@@ -22,6 +22,8 @@ export class Scratch {
     this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "trilight-clients-")));
     t.after(() => fs.rmSync(this.root, { recursive: true, force: true }));
     this.project = path.join(this.root, "shop");
+    /** Where the programs are run. */
+    this.cwd = this.project;
     this.env = {
       HOME: path.join(this.root, "home"),
       PATH: "/usr/bin:/bin",
@@ -82,7 +84,7 @@ export class Scratch {
 
   run([program, ...args]) {
     const done = spawnSync(program, args, {
-      cwd: this.project,
+      cwd: this.cwd,
       env: this.env,
       encoding: "utf8",
       input: "",

@@ -143,6 +143,8 @@ for (const id of ["codex", "gemini", "opencode", "qwen"]) {
 
 async function compare(t, box, id, cases, limit) {
   const client = CLIENTS[id];
+  // Elsewhere Trilight starts the user's servers only in a folder that the client is known to trust.
+  box.cwd = box.env.HOME;
   const entry = ({ tag, script, entry: keys }) => {
     const [command, ...args] = box.scripted(tag, script);
     return { command, args, ...client.limit(limit), ...keys };

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{ClientId, Environment, Handshake, InvalidToolRule, RawFinding, SignInPlan, Tolerance, ToolFilter, Transport};
+use super::{
+    ClientId, Environment, Handshake, InvalidToolRule, RawFinding, SignInPlan, Tolerance, ToolFilter, Transport,
+};
 
 /// The protocol revisions that open with `initialize`, oldest first.
 pub const LEGACY_REVISIONS: &[&str] = &["2024-10-07", "2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"];

@@ -6,8 +6,8 @@ use super::values::Values;
 use super::{limit, oauth, search_path};
 use crate::model::machine::{Frontend, Machine};
 use crate::model::{
-    Basis, Capabilities, Endpoint, Environment, LaunchPlan, Opening, Origin, Os, ProcessPlan, Registration, RemotePlan, SignInPlan,
-    SpawnStyle,
+    Basis, Capabilities, Endpoint, Environment, LaunchPlan, Opening, Origin, Os, ProcessPlan, Registration, RemotePlan,
+    SignInPlan, SpawnStyle,
 };
 use crate::stages::ambient;
 use crate::stages::clients::expansion::Field;

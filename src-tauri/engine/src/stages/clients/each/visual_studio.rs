@@ -1,6 +1,6 @@
 //! Visual Studio, which runs on Windows alone. Most of its files have names that other clients use too.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::vscode;
 use crate::model::files::children;
@@ -11,7 +11,7 @@ use crate::stages::clients::rules::*;
 use crate::stages::clients::survey::{Entry, Layer, Survey};
 
 pub(super) static CLIENT: Client = Client {
-    usual_file: |machine| machine.in_home(".mcp.json"),
+    usual_file: |machine| if machine.os == Os::Windows { machine.in_home(".mcp.json") } else { PathBuf::new() },
     traces: |machine| {
         Vec::from_iter((machine.os == Os::Windows).then(|| machine.in_local_app_data("Microsoft/VisualStudio")))
     },
