@@ -7,6 +7,7 @@ mod help;
 mod mcp;
 mod output;
 mod progress;
+mod question;
 mod render;
 mod usage;
 mod values;
@@ -17,8 +18,8 @@ use clap::{Parser, Subcommand};
 use trilight_engine::model::machine::{Frontend, Machine};
 
 use self::commands::{
-    approve, bundle, check, completions, explain, fix, history, list, login, logout, schema, set, settings, status,
-    undo, watch, wrap,
+    approve, bundle, check, completions, explain, fix, history, list, login, logout, prove, schema, set, settings,
+    status, undo, watch, wrap,
 };
 use self::context::Context;
 use self::failure::Failure;
@@ -36,6 +37,7 @@ enum Command {
     List(list::Args),
     Check(check::Args),
     Status(status::Args),
+    Prove(prove::Args),
     Approve(approve::Args),
     Login(login::Args),
     Logout(logout::Args),
@@ -59,6 +61,7 @@ impl Command {
             Self::List(args) => list::run(args, context),
             Self::Check(args) => check::run(args, context).await,
             Self::Status(args) => status::run(args, context),
+            Self::Prove(args) => prove::run(args, context).await,
             Self::Approve(args) => approve::run(args, context),
             Self::Login(args) => login::run(args, context).await,
             Self::Logout(args) => logout::run(args, context).await,

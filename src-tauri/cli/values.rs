@@ -31,7 +31,17 @@ pub fn address(text: &str) -> Result<std::net::SocketAddr, Expected> {
 }
 
 pub fn json_object(text: &str) -> Result<Value, Expected> {
-    serde_json::from_str(text).map(Value::Object).map_err(|_| Expected("expected-object"))
+    let object = serde_json::from_str(text).map(Value::Object).map_err(|_| Expected("expected-object"))?;
+    if has_oversized_integer(text) { Err(Expected("expected-small-integers")) } else { Ok(object) }
+}
+
+/// Such an integer would be read as a float, and sent as another number. `json` is valid.
+fn has_oversized_integer(json: &str) -> bool {
+    let without_escapes = json.replace(r"\\", "").replace(r#"\""#, "");
+    let outside_strings = without_escapes.split('"').step_by(2);
+    let mut words = outside_strings.flat_map(|part| part.split(|c: char| c.is_whitespace() || "{}[]:,".contains(c)));
+    let is_integer = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_digit() || c == '-');
+    words.any(|word| is_integer(word) && word.parse::<i64>().is_err() && word.parse::<u64>().is_err())
 }
 
 pub fn client_limit(text: &str) -> Result<(ClientId, Duration), Expected> {

@@ -8,7 +8,7 @@ use trilight_engine::app::bundle::Member;
 use trilight_engine::app::deep_check::DeepCheck;
 use trilight_engine::app::repair::{Applied, Proposal, Subject};
 use trilight_engine::app::report::{Chart, Span};
-use trilight_engine::app::{ProbeKind, ServerChange, ServerPage, Trial};
+use trilight_engine::app::{Offer, ProbeKind, ServerChange, ServerPage, Trial};
 use trilight_engine::model::{Revocation, TokenStorage};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -45,7 +45,7 @@ impl TypeVisitor for Declarations {
 fn the_typescript_types_are_current() {
     let mut all = Declarations::default();
     all.visit::<(Words, Overview, ServerPage, Chart, SettingsPage, Trial, Proposal, Applied, Member, Unworded)>();
-    all.visit::<(Span, ProbeKind, ServerChange, SettingsChange, Subject, DeepCheck)>();
+    all.visit::<(Span, ProbeKind, ServerChange, SettingsChange, Subject, DeepCheck, Offer)>();
     all.visit::<(TokenStorage, Revocation)>();
     let declarations = all.by_name.into_values().collect::<Vec<_>>().join("\n");
     let lines = declarations.lines().map(|line| line.trim_end().to_owned() + "\n");

@@ -18,6 +18,7 @@ mod manual;
 mod observer;
 mod processes;
 mod protocol;
+mod prove;
 #[cfg(unix)]
 mod published;
 #[cfg(unix)]

@@ -8,6 +8,7 @@
   import { attempt } from "./kit/toast.svelte";
   import { FILES } from "./list/groups";
   import ServerList from "./list/ServerList.svelte";
+  import ProofOffer from "./prove/ProofOffer.svelte";
   import FaultyFiles from "./server/FaultyFiles.svelte";
   import ServerPane from "./server/ServerPane.svelte";
   import NoServers from "./start/NoServers.svelte";
@@ -44,6 +45,7 @@
   {:else if !overview.dashboard.settings.consented}
     <Welcome {overview} />
   {:else}
+    <ProofOffer {servers} />
     <div class="panes">
       <ServerList {servers} {files} {selected} select={(id) => (chosen = id)} />
       <main onpointerdowncapture={hold} onfocusin={hold}>

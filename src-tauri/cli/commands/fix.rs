@@ -1,7 +1,6 @@
 //! `trilight fix`: probes, shows a repair for each finding that has one, and applies those that get a yes.
 
 use std::fmt;
-use std::io::{IsTerminal, stdin, stdout};
 use std::process::ExitCode;
 
 use serde::Serialize;
@@ -17,9 +16,7 @@ use crate::output::exit_code;
 use crate::progress::ProgressLine;
 use crate::render::repair::{Offer, Outcome};
 use crate::render::{self, BOLD, one_line};
-use crate::values;
-
-const WORDS_FOR_YES: &[&str] = &["y", "yes", "ｙ", "はい"];
+use crate::{question, values};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,7 +50,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure>
     let app = context.app()?;
     let terminal = Terminal {
         json,
-        is_interactive: !json && stdin().is_terminal() && stdout().is_terminal(),
+        is_interactive: !json && question::can_be_asked(),
         progress: ProgressLine::new(context.language),
         language: context.language,
     };
@@ -92,13 +89,7 @@ impl Dialogue for Terminal {
     }
 
     fn agrees(&self) -> Result<bool, Failure> {
-        if !self.is_interactive {
-            return Ok(false);
-        }
-        render::print(&(self.language.text("fix-question") + " "))?;
-        let mut answer = String::new();
-        let was_read = stdin().read_line(&mut answer).is_ok();
-        Ok(was_read && WORDS_FOR_YES.contains(&answer.trim().to_lowercase().as_str()))
+        Ok(self.is_interactive && question::ask(&self.language.text("fix-question"))?)
     }
 
     fn applying(&self) {

@@ -11,6 +11,7 @@ pub mod list;
 pub mod login;
 pub mod logout;
 pub mod mcp;
+pub mod prove;
 pub mod schema;
 pub mod set;
 pub mod settings;

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use trilight_engine::app::{SettingsEdit, limit_is_assumed};
-use trilight_engine::model::ClientId;
 use trilight_engine::model::i18n::Language;
+use trilight_engine::model::{ClientId, Cost};
 
 use crate::context::Context;
 use crate::failure::Failure;
@@ -20,6 +20,10 @@ pub struct Args {
     call_interval: Option<u32>,
     #[arg(long, value_name = "COUNT", value_parser = values::count)]
     daily_calls: Option<u32>,
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = values::cost())]
+    allow: Vec<Cost>,
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = values::cost())]
+    deny: Vec<Cost>,
     #[arg(long, value_name = "CLIENT=SECONDS", value_parser = values::client_limit)]
     limit: Vec<(ClientId, Duration)>,
     #[arg(long, value_name = "BOOL")]
@@ -67,6 +71,8 @@ impl Args {
             self.language.map(|LanguageChoice(language)| SettingsEdit::Language(language)),
         ];
         let mut edits: Vec<_> = asked.into_iter().flatten().collect();
+        edits.extend(self.allow.iter().map(|cost| SettingsEdit::Allowed(*cost, true)));
+        edits.extend(self.deny.iter().map(|cost| SettingsEdit::Allowed(*cost, false)));
         for (client, limit) in &self.limit {
             let ms = limit.as_millis().try_into().unwrap_or(u32::MAX);
             edits.push(SettingsEdit::LimitMs(*client, Some(ms)));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tauri::AppHandle;
 use trilight_engine::app::deep_check::DeepCheck;
-use trilight_engine::app::{Server, Trial};
+use trilight_engine::app::{Offer, Server, Trial};
 use trilight_engine::model::CallStep;
 use trilight_engine::model::redact::printable;
 
@@ -35,6 +35,20 @@ pub async fn save_check(app: AppHandle, shell: Shell<'_>, id: String, steps: Vec
     }
     shell.write(move |app| app.save_call(&server, &steps)).await?;
     Ok(true)
+}
+
+#[tauri::command]
+pub async fn offers(shell: Shell<'_>) -> Answer<Vec<Offer>> {
+    let survey = shell.monitor.survey();
+    shell.read(move |app| app.offers(&survey)).await
+}
+
+/// Makes and saves the suggestions with these ids, which all only read. Gives what they showed, in words.
+#[tauri::command]
+pub async fn prove(shell: Shell<'_>, suggestions: Vec<String>) -> Answer<String> {
+    shell.require_consent()?;
+    let words = shell.app.prove_through(&shell.monitor, suggestions).await.words(shell.app.language());
+    if words.is_empty() { Err(Failure::Changed) } else { Ok(words) }
 }
 
 #[tauri::command]

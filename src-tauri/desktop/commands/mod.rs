@@ -18,6 +18,8 @@ type Answer<T = ()> = Result<T, crate::failure::Failure>;
 pub fn all() -> impl Fn(Invoke) -> bool {
     tauri::generate_handler![
         checks::deep_check,
+        checks::offers,
+        checks::prove,
         checks::save_check,
         checks::try_check,
         handover::diagnosis,

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use tauri::AppHandle;
 use tauri_plugin_autostart::ManagerExt;
 use trilight_engine::app::{SettingsEdit, assumed_limits};
-use trilight_engine::model::ClientId;
 use trilight_engine::model::i18n::Language;
+use trilight_engine::model::{ClientId, Cost};
 
 use super::views::Client;
 use super::{Answer, Shell};
@@ -27,6 +27,8 @@ pub enum SettingsChange {
     ProbeMinutes(Option<u16>),
     CallMinutes(u16),
     DailyCallCap(u32),
+    AllowRemote(bool),
+    AllowBrowser(bool),
     LimitSeconds(ClientId, Option<u16>),
     /// By its place in the settings' list.
     RemoveFile(usize),
@@ -46,6 +48,8 @@ impl From<SettingsChange> for SettingsEdit {
             SettingsChange::ProbeMinutes(minutes) => Self::ProbeSeconds(minutes.map(|minutes| positive(minutes) * 60)),
             SettingsChange::CallMinutes(minutes) => Self::CallSeconds(positive(minutes) * 60),
             SettingsChange::DailyCallCap(cap) => Self::DailyCallCap(cap),
+            SettingsChange::AllowRemote(allowed) => Self::Allowed(Cost::Remote, allowed),
+            SettingsChange::AllowBrowser(allowed) => Self::Allowed(Cost::Browser, allowed),
             SettingsChange::LimitSeconds(client, seconds) => {
                 Self::LimitMs(client, seconds.map(|seconds| positive(seconds) * 1000))
             }

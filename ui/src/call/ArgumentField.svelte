@@ -1,13 +1,15 @@
 <script lang="ts">
   import { t } from "../words.svelte";
-  import { shown, valueOf, type Field } from "./fields";
+  import { isTooLarge, shown, valueOf, type Field } from "./fields";
 
   let { field, text = $bindable("") }: { field: Field; text?: string } = $props();
   const id = $props.id();
 
-  const fault = $derived(
-    text !== "" && valueOf(field, text) === undefined ? t(`window-field-needs.${field.kind}`) : "",
-  );
+  const fault = $derived.by(() => {
+    const value = valueOf(field, text);
+    if (text !== "" && value === undefined) return t(`window-field-needs.${field.kind}`);
+    return isTooLarge(value) ? t("window-field-too-large") : "";
+  });
   const common = $derived({
     id,
     required: field.required,

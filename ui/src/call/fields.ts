@@ -55,6 +55,12 @@ function withoutNull(schema: JsonObject, root: JsonObject): JsonObject {
 
 export const shown = (value: JsonValue): string => (typeof value === "string" ? value : JSON.stringify(value));
 
+/** Past 53 bits, the page would send another integer than the one that was entered. */
+export function isTooLarge(value: JsonValue | undefined): boolean {
+  if (typeof value === "number") return Number.isInteger(value) && !Number.isSafeInteger(value);
+  return typeof value === "object" && value !== null && Object.values(value).some(isTooLarge);
+}
+
 /** The value that the entered text stands for, or `undefined` if it stands for none of the field's kind. */
 export function valueOf(field: Field, text: string): JsonValue | undefined {
   if (field.kind === "text") return text;

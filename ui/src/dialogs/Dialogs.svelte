@@ -1,6 +1,7 @@
 <script lang="ts">
   import CallDialog from "../call/CallDialog.svelte";
   import type { Overview } from "../engine/types";
+  import ProveDialog from "../prove/ProveDialog.svelte";
   import BundleDialog from "./BundleDialog.svelte";
   import DeepCheckDialog from "./DeepCheckDialog.svelte";
   import { opened } from "./open.svelte";
@@ -19,6 +20,8 @@
     <BundleDialog server={dialog.server} />
   {:else if dialog.kind === "repair"}
     <RepairDialog subject={dialog.subject} />
+  {:else if dialog.kind === "prove"}
+    <ProveDialog offers={dialog.offers} />
   {:else if dialog.kind === "call"}
     <CallDialog detail={dialog.page.detail} name={dialog.name} tool={dialog.tool} />
   {:else}

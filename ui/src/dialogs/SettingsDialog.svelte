@@ -91,6 +91,12 @@
     />
     <Toggle checked={settings.observer} save={(observer) => change({ observer })}>{t("window-observer")}</Toggle>
     <p class="muted small">{t("window-observer.advice")}</p>
+    <Toggle checked={settings.allowed.includes("remote")} save={(on) => change({ "allow-remote": on })}>
+      {t("window-allow-remote")}
+    </Toggle>
+    <Toggle checked={settings.allowed.includes("browser")} save={(on) => change({ "allow-browser": on })}>
+      {t("window-allow-browser")}
+    </Toggle>
   </section>
 
   {#if page.value?.assumed_limits.length}

@@ -1,10 +1,11 @@
 // Which dialog is open. Dialogs belong to the whole window, so that one outlives a change to the server that opened it.
-import type { Subject, ServerPage } from "../engine/types";
+import type { Offer, Subject, ServerPage } from "../engine/types";
 
 type Opened =
   | { kind: "settings" }
   | { kind: "deep-check"; id: string }
   | { kind: "bundle"; server?: { id: string; name: string } }
+  | { kind: "prove"; offers: Offer[] }
   | { kind: "repair"; subject: Subject }
   | { kind: "call"; page: ServerPage; name: string; tool?: string };
 

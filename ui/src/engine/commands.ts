@@ -9,6 +9,7 @@ import type {
   ClientId,
   DeepCheck,
   Member,
+  Offer,
   Overview,
   ProbeKind,
   Proposal,
@@ -53,6 +54,9 @@ export const changeServer = (id: string, change: ServerChange): Promise<void> =>
 /** `null` if the user declined the native confirmation. */
 export const tryCheck = (id: string, steps: CallStep[]): Promise<Trial | null> => invoke("try_check", { id, steps });
 export const saveCheck = (id: string, steps: CallStep[]): Promise<boolean> => invoke("save_check", { id, steps });
+export const offers = (): Promise<Offer[]> => invoke("offers");
+/** Makes and saves the suggestions with these ids. Gives what they showed, in words. */
+export const prove = (suggestions: string[]): Promise<string> => invoke("prove", { suggestions });
 export const deepCheck = (id: string): Promise<DeepCheck> => invoke("deep_check", { id });
 
 /** Ends when the user has signed in and the server has been probed. `null` if the sign-in was given up. */

@@ -7,6 +7,7 @@
   import { copy } from "../kit/clipboard";
   import Finding from "../kit/Finding.svelte";
   import Prose from "../kit/Prose.svelte";
+  import Suggestions from "../prove/Suggestions.svelte";
   import { t } from "../words.svelte";
   import Launch from "./Launch.svelte";
   import SignedIn from "./SignedIn.svelte";
@@ -36,6 +37,7 @@
     {#if remarks.length > 0}<p class="muted small"><Prose text={remarks.join(" ")} /></p>{/if}
     {#if row.needs_approval}<Launch detail={page.detail} client={row.client_title} brief />{/if}
     {#if cost}<p>{t(`window-cost.${cost}`)}</p>{/if}
+    {#if page.suggestions.length > 0}<Suggestions suggestions={page.suggestions} />{/if}
     <div class="row">
       {#if row.needs_approval}
         <Action class="primary" run={() => engine.approve(id, fingerprint)}>{t("window-approve")}</Action>

@@ -119,7 +119,12 @@ problem-call = { $name }: calls failing since { $since }
 problem-other = { $name }: { $summary }
 remark-connected = { $client } would show this server as “Connected”.
 remark-works-elsewhere = It works in { $others }, but not in { $client }.
-foreseen-saved = `{ $tool }`, your saved check
+foreseen-saved = `{ $tool }`, your saved check{ $cost ->
+        [remote] , which may use a remote service
+        [browser] , which opens a browser
+        [model] , which may run a model
+       *[free] {""}
+    }
 foreseen-recipe = `{ $tool }`, { $cost ->
         [remote] which uses a remote service
         [browser] which opens a browser
@@ -130,6 +135,7 @@ foreseen-needs-permission = nothing: `{ $tool }` { $cost ->
         [model] runs a model
        *[remote] uses a remote service
     }, so it waits for you
+foreseen-remote-guess = at most one tool that only reads and takes no arguments, which may use a remote service
 foreseen-guess = at most one tool that is read-only, local and takes no arguments
 
 ## The chart

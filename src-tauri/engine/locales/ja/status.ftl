@@ -101,7 +101,12 @@ problem-call = { $name }: { $since } から呼び出しに失敗
 problem-other = { $name }: { $summary }
 remark-connected = { $client } では「Connected」と表示される状態です。
 remark-works-elsewhere = { $others } では動作しますが、{ $client } では動作しません。
-foreseen-saved = `{ $tool }` (保存済みのチェック)
+foreseen-saved = `{ $tool }` (保存した呼び出し{ $cost ->
+        [remote] 、リモートサービスを使用する場合あり
+        [browser] 、ブラウザーを起動
+        [model] 、モデルを実行する場合あり
+       *[free] {""}
+    })
 foreseen-recipe = `{ $tool }` ({ $cost ->
         [remote] リモートサービスを使用
         [browser] ブラウザーを起動
@@ -112,6 +117,7 @@ foreseen-needs-permission = なし (`{ $tool }` は{ $cost ->
         [model] モデルを実行する
        *[remote] リモートサービスを使用する
     }ため、許可が必要)
+foreseen-remote-guess = 読み取り専用で引数不要のツールがあれば 1 つだけ (リモートサービスを使用する場合あり)
 foreseen-guess = 読み取り専用でローカルかつ引数不要のツールがあれば 1 つだけ
 
 ## The chart

@@ -59,15 +59,14 @@ impl App {
 
     /// Later probes make this call. No steps at all removes the saved one.
     pub fn save_call(&self, server: &Server, steps: &[CallStep]) -> Result<(), StoreError> {
-        self.engine.save_check(server, |check| check.steps = steps.to_vec())
+        self.engine.save_steps(server, steps)
     }
 
-    /// Later probes may make a recipe's call that has one of these costs.
+    /// Later probes may make a recipe's call or a guess that has one of these costs.
     pub(super) fn allow_costs(&self, server: &Server, costs: &[Cost]) -> Result<(), StoreError> {
         self.engine.save_check(server, |check| {
-            check.allowed.extend(costs);
-            check.allowed.sort();
-            check.allowed.dedup();
+            costs.iter().for_each(|cost| check.allow_recipe(*cost));
+            check.allowed_guesses.extend(costs);
         })
     }
 }

@@ -5,7 +5,7 @@
 //! | To | Files |
 //! |---|---|
 //! | See where servers stand | `list`, `status`, `history`, `explain`, `next_step` |
-//! | Probe them | `check`, `recheck`, `probe`, `call`, `watch`, [`deep_check`] |
+//! | Probe them | `check`, `recheck`, `probe`, `call`, `prove`, `watch`, [`deep_check`] |
 //! | Choose | `approve`, `set`, `settings` |
 //! | Sign in | `login`, `logout` |
 //! | Mend | [`fix`], `undo` |
@@ -33,6 +33,7 @@ pub mod monitor;
 mod next_step;
 mod probe;
 mod progress;
+mod prove;
 mod recheck;
 pub mod repair;
 pub mod report;
@@ -54,6 +55,7 @@ pub use self::handle::App;
 pub use self::login::{LoginFailure, LoginOptions, PendingLogin};
 pub use self::probe::ProbeKind;
 pub use self::progress::{OnProbeEvent, ProbeEvent};
+pub use self::prove::{Offer, Offered, ProofTally};
 pub use self::results::Results;
 pub use self::set::{Monitoring, ServerChange};
 pub use self::settings::{SettingsEdit, assumed_limits};

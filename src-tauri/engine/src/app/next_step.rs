@@ -16,7 +16,7 @@ impl App {
         let language = self.language();
         let repairable = repair::repairable_codes(&self.engine, status);
         let worded = |finding: &Finding| {
-            let verb = if repairable.contains(&finding.code) { Some("fix") } else { verb_for(finding, &status.server) };
+            let verb = if repairable.contains(&finding.code) { Some("fix") } else { verb_for(finding, status) };
             let command = verb.and_then(|verb| command(verb, &status.server));
             WordedFinding { command, ..WordedFinding::new(finding, language) }
         };
@@ -30,11 +30,13 @@ impl App {
     }
 }
 
-fn verb_for(finding: &Finding, server: &Server) -> Option<&'static str> {
+fn verb_for(finding: &Finding, status: &Status) -> Option<&'static str> {
+    let server = &status.server;
     match finding.code {
         Code::NeedsApproval => Some("approve"),
         Code::NotProbed | Code::ProxyNotLaunched | Code::StaleResult => Some("check"),
         Code::SignInRequired if login::mends(finding, server) => Some("login"),
+        Code::NoSafeCall if !status.suggestions().is_empty() && !server.has_chosen_call() => Some("prove"),
         _ => None,
     }
 }

@@ -16,7 +16,7 @@ pub enum ProbeKind {
     Now,
     Cold,
     Registry,
-    /// With the recipe's call that waits for permission.
+    /// With the call that waits for permission.
     AllowOnce,
 }
 

@@ -12,7 +12,7 @@ use super::report::foreseen_call;
 use super::survey;
 use crate::engine::Server;
 use crate::model::Query;
-use crate::stages::history::{Mode, StoreError};
+use crate::stages::history::{Mode, SavedCheck, StoreError};
 
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -22,8 +22,10 @@ pub enum ServerChange {
     Pinned(bool),
     DailyCallCap(Option<u32>),
     HostApplication(String),
-    /// Whether the schedule may make the recipe's call that has a cost.
+    /// Whether the schedule may make the call that has a cost.
     Allowed(bool),
+    /// The window is not to offer a call for it again.
+    DeclineProof,
     /// Removes the saved call and the allowed costs.
     ForgetCheck,
 }
@@ -72,12 +74,16 @@ impl App {
                 let name = Some(name.trim()).filter(|name| !name.is_empty());
                 engine.update_preferences(id, |chosen| chosen.host_application = name.map(str::to_owned))
             }
-            ServerChange::Allowed(false) => engine.save_check(server, |check| check.allowed.clear()),
+            ServerChange::Allowed(false) => engine.save_check(server, |check| {
+                check.allowed.clear();
+                check.allowed_guesses.clear();
+            }),
+            ServerChange::DeclineProof => engine.update_preferences(id, |chosen| chosen.proof_declined = true),
             ServerChange::Allowed(true) => {
                 let cost = engine.detailed_status(server).permissible_cost();
                 self.allow_costs(server, cost.as_slice())
             }
-            ServerChange::ForgetCheck => engine.update_preferences(id, |chosen| chosen.check = None),
+            ServerChange::ForgetCheck => engine.save_check(server, |check| *check = SavedCheck::default()),
         }
     }
 }

@@ -8,7 +8,7 @@ use chrono::{TimeDelta, Utc};
 use super::handle::App;
 use crate::engine::Survey;
 use crate::model::i18n::Language;
-use crate::model::{ClientId, LimitSource};
+use crate::model::{ClientId, Cost, LimitSource};
 use crate::stages::history::{ExtraFile, Settings, StoreError};
 
 const SNOOZE: TimeDelta = TimeDelta::hours(1);
@@ -27,6 +27,8 @@ pub enum SettingsEdit {
     ProbeSeconds(Option<u32>),
     CallSeconds(u32),
     DailyCallCap(u32),
+    /// Whether every server may have a recipe's call or a guess of this cost.
+    Allowed(Cost, bool),
     /// The start-up limit of a client whose own is unknown. `None` goes back to the assumed one.
     LimitMs(ClientId, Option<u32>),
     AddFile(ClientId, PathBuf),
@@ -77,6 +79,12 @@ impl SettingsEdit {
             }
             Self::CallSeconds(seconds) => settings.call_interval_s = seconds,
             Self::DailyCallCap(cap) => settings.daily_call_cap = cap,
+            Self::Allowed(cost, true) => {
+                settings.allowed.insert(cost);
+            }
+            Self::Allowed(cost, false) => {
+                settings.allowed.remove(&cost);
+            }
             Self::LimitMs(client, Some(ms)) => {
                 settings.limits_ms.insert(client, ms);
             }

@@ -11,7 +11,7 @@ use super::report::{ConfigHistory, ServerDetail};
 use super::results::Results;
 use super::{login, logout, survey};
 use crate::engine::Survey;
-use crate::model::{Cost, Query};
+use crate::model::{Cost, Query, Suggestion};
 
 /// All that is known of one server.
 #[derive(Serialize, TS)]
@@ -19,8 +19,10 @@ pub struct ServerPage {
     pub detail: ServerDetail,
     pub history: ConfigHistory,
     pub checklist: Vec<ChecklistItem>,
-    /// The cost of a recipe's call that one click may permit.
+    /// The cost of a call that one click may permit.
     pub permissible: Option<Cost>,
+    /// The calls that one click may make and save.
+    pub suggestions: Vec<Suggestion>,
     pub repairable: bool,
     pub updatable: bool,
     /// The repair that undo would take back.
@@ -50,6 +52,7 @@ impl App {
             history: ConfigHistory::of(engine, server),
             checklist: bundle::checklist(engine, &status),
             permissible: status.permissible_cost(),
+            suggestions: if server.has_chosen_call() { Vec::new() } else { status.suggestions().to_vec() },
             repairable: repair::is_repairable(engine, &status),
             updatable: repair::is_updatable(engine, server),
             undoable: repair::undoable(engine, id),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{CallPolicy, Engine, ProbeOptions, Server};
-use crate::model::{CallChoice, CallOrigin, CallPlan, CallStep, Cost, State};
-use crate::stages::history::{SavedCheck, ScheduleState, StoreError};
-use crate::stages::recipes::Introduction;
+use crate::model::{CallChoice, CallOrigin, CallPlan, CallSource, CallStep, Cost, State};
+use crate::stages::history::{SavedCheck, ScheduleState};
+use crate::stages::recipes::{Allowed, Introduction, Recipes};
 
 const LONGEST_BACK_OFF: TimeDelta = TimeDelta::days(1);
 /// A probe that comes a moment early should not put the call off by a whole interval.
@@ -31,28 +31,7 @@ fn is_due(schedule: &ScheduleState, fingerprint: &str, allowance: &Allowance, no
     (wanted || allowance.confirming && failed) && schedule.calls_on(now) < allowance.daily_cap
 }
 
-fn users_call(steps: &[CallStep], introduction: Introduction<'_>) -> CallChoice {
-    let listed = |step: &&CallStep| introduction.tools.iter().any(|tool| tool["name"] == step.tool.as_str());
-    match steps.iter().find(|step| !listed(step)) {
-        Some(step) => CallChoice::ToolGone(step.tool.clone()),
-        None => CallChoice::Make(CallPlan::new(steps.to_vec(), CallOrigin::User)),
-    }
-}
-
 impl Engine {
-    /// Changes the check kept for a server, and confirms it for the program as it is now.
-    pub fn save_check(&self, server: &Server, mut change: impl FnMut(&mut SavedCheck)) -> Result<(), StoreError> {
-        let program = self.store.key().program_fingerprint(&server.registration.definition);
-        self.store.update_preferences(&server.id, |preferences| {
-            // What was saved for another program is not confirmed by a change to something else.
-            let mut check = preferences.check.take().filter(|check| check.program == program).unwrap_or_default();
-            change(&mut check);
-            check.program.clone_from(&program);
-            preferences.check = (!check.steps.is_empty() || !check.allowed.is_empty()).then_some(check);
-        })?;
-        self.store.update_schedule(&server.id, |schedule| schedule.called = None)
-    }
-
     pub(super) fn choose_call(
         &self,
         server: &Server,
@@ -62,16 +41,65 @@ impl Engine {
         let saved = server.check.clone().unwrap_or_default();
         match &options.call {
             CallPolicy::Never => CallChoice::NotWanted,
-            CallPolicy::Exactly(steps) => users_call(steps, introduction),
-            _ if !saved.steps.is_empty() => users_call(&saved.steps, introduction),
-            _ => self.recipes().choose(&server.plan, introduction, &[saved.allowed, options.allow.clone()].concat()),
+            CallPolicy::Exactly(steps) => self.users_call(steps, CallSource::Request, server, introduction),
+            CallPolicy::Suggested(ids) => {
+                self.accepted_suggestion(server, ids, introduction).map_or(CallChoice::NoSafeCall, CallChoice::Make)
+            }
+            _ if !saved.steps.is_empty() => self.saved_call(&saved, server, introduction),
+            _ => self.recipes().choose(&server.plan, introduction, &self.allowed(server, &options.allow)),
+        }
+    }
+
+    /// What the user has allowed for every server, for this one, and for this probe.
+    pub(crate) fn allowed(&self, server: &Server, this_once: &[Cost]) -> Allowed {
+        let general: Vec<_> = self.settings().allowed.into_iter().chain(this_once.iter().copied()).collect();
+        let mut allowed = Allowed { for_recipes: general.clone(), for_guesses: general };
+        if let Some(saved) = &server.check {
+            allowed.for_recipes.extend(&saved.allowed);
+            allowed.for_guesses.extend(&saved.allowed_guesses);
+        }
+        allowed
+    }
+
+    fn users_call(
+        &self,
+        steps: &[CallStep],
+        source: CallSource,
+        server: &Server,
+        introduction: Introduction<'_>,
+    ) -> CallChoice {
+        if let Some(step) = steps.iter().find(|step| introduction.tool(&step.tool).is_none()) {
+            return CallChoice::ToolGone(step.tool.clone());
+        }
+        let cost = self.cost_of_steps(server, steps, introduction);
+        CallChoice::Make(CallPlan { source, cost, ..CallPlan::new(steps.to_vec(), CallOrigin::User) })
+    }
+
+    fn saved_call(&self, saved: &SavedCheck, server: &Server, introduction: Introduction<'_>) -> CallChoice {
+        if let Some(tool) = self.tool_turned_riskier(server, saved, introduction) {
+            return CallChoice::ToolRiskier(tool);
+        }
+        let tool = &saved.steps[0].tool;
+        if !saved.guessed || introduction.tool(tool).is_none() {
+            return self.users_call(&saved.steps, CallSource::Saved, server, introduction);
+        }
+        // The yes was for a harmless call, and for no browser unless it was one.
+        let is_as_agreed = |plan: &CallPlan| plan.cost <= saved.cost.unwrap_or_default().max(Cost::Remote);
+        match Recipes::guess_of(&server.plan, introduction, tool).filter(is_as_agreed) {
+            Some(plan) => CallChoice::Make(CallPlan { source: CallSource::Saved, ..plan }),
+            None => CallChoice::ToolRiskier(tool.clone()),
         }
     }
 
     /// Whether the call may be made now, for servers that share one probe. It is counted before it is made, so that no
     /// crash can lose the count. Blocks.
-    pub(super) fn admit_call(&self, servers: &[Arc<Server>], options: &ProbeOptions, plan: &CallPlan) -> bool {
-        let now = Utc::now();
+    pub(super) fn admit_call(
+        &self,
+        servers: &[Arc<Server>],
+        options: &ProbeOptions,
+        plan: &CallPlan,
+        now: DateTime<Utc>,
+    ) -> bool {
         let scheduled = matches!(options.call, CallPolicy::WhenDue | CallPolicy::Confirming);
         let confirming = options.call == CallPolicy::Confirming && plan.cost == Cost::Free;
         if scheduled && !self.any_is_due(servers, confirming, now) {

@@ -55,6 +55,7 @@ impl Engine {
         if let Some(last_call) = last_call {
             last_call.put_into(&mut verdict);
         }
+        self.prepare_next_call(server, evidence, options, &mut verdict);
         if !options.unrecorded {
             self.raw_findings.keep(server, diagnosis.findings, !evidence.calls.is_empty());
             self.record(server, &mut verdict, !evidence.calls.is_empty());

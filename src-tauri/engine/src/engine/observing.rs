@@ -21,7 +21,7 @@ impl Engine {
         let may_call = match options.call {
             CallPolicy::Never => false,
             CallPolicy::WhenDue => self.any_is_due(servers, false, Utc::now()),
-            CallPolicy::Permitted | CallPolicy::Confirming | CallPolicy::Exactly(_) => true,
+            CallPolicy::Permitted | CallPolicy::Confirming | CallPolicy::Exactly(_) | CallPolicy::Suggested(_) => true,
         };
         if !may_call {
             return Err(ObserverUse::NoCall);

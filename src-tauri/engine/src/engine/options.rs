@@ -45,6 +45,8 @@ pub enum CallPolicy {
     Confirming,
     Never,
     Exactly(Vec<CallStep>),
+    /// Each server's suggestion that has one of these ids. It is saved if it tells whether the server works.
+    Suggested(Vec<String>),
 }
 
 #[derive(Debug, Clone)]

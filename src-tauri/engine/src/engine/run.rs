@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use chrono::Utc;
 use futures_util::FutureExt;
 
 use super::conclude::Observed;
@@ -105,7 +106,7 @@ impl Run<'_> {
                 _ => {}
             }
             let (engine, servers, options, call) = (engine.clone(), servers.to_vec(), options.clone(), call.clone());
-            blocking(move || engine.admit_call(&servers, &options, &call)).boxed()
+            blocking(move || engine.admit_call(&servers, &options, &call, Utc::now())).boxed()
         };
         let tell = |milestone| {
             match milestone {

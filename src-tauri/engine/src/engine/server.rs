@@ -31,7 +31,7 @@ pub struct Server {
     pub(super) awaits_pin: bool,
     /// It belongs to a project that has not been used lately.
     pub dormant: bool,
-    /// The user's saved check, unless the program has changed since.
+    /// The check that the user saved for it or for the same launch, unless the program has changed since.
     pub check: Option<SavedCheck>,
     /// As it was at the survey.
     pub record: Record,
@@ -85,6 +85,11 @@ impl Server {
     /// It counts in the header and the tray, and may be notified of.
     pub fn is_watched(&self) -> bool {
         self.mode() != Mode::Paused && (!self.dormant || self.is_scheduled())
+    }
+
+    /// Somebody wrote its call down, and no suggestion is to replace that.
+    pub fn has_chosen_call(&self) -> bool {
+        self.check.as_ref().is_some_and(|check| !check.steps.is_empty() && !check.guessed)
     }
 
     pub fn daily_call_cap(&self, settings: &Settings) -> u32 {

@@ -120,7 +120,7 @@ impl Status {
         self.findings.iter().find(|finding| finding.code.is_upstream())
     }
 
-    /// The cost of the recipe's call that waits for permission. One that runs a model must be chosen by name.
+    /// The cost of the call that waits for permission. One that runs a model must be chosen by name.
     pub(crate) fn permissible_cost(&self) -> Option<Cost> {
         self.verdict.as_ref()?.details.awaits_permission.filter(|cost| *cost != Cost::Model)
     }

@@ -23,7 +23,11 @@ pub(super) fn verdict(case: &Case<'_>, diagnosis: &Diagnosis, redactor: &Redacto
     let light = |layer| {
         let state = *diagnosis.states.get(layer);
         let depth = (layer == Layer::Call && state.works()).then(|| diagnosis.depth.unwrap_or_default());
-        Light { state, at: (state != State::Skipped).then_some(evidence.at), depth }
+        let source = match &evidence.choice {
+            Some(CallChoice::Make(call)) if layer == Layer::Call && state != State::Skipped => Some(call.source),
+            _ => None,
+        };
+        Light { state, at: (state != State::Skipped).then_some(evidence.at), depth, source }
     };
     let line = |TranscriptLine { ms, channel, text }: &TranscriptLine<String>| TranscriptLine {
         ms: *ms,
@@ -77,6 +81,7 @@ fn summaries(tools: &[Value], redactor: &Redactor) -> Vec<ToolSummary> {
             name: redactor.text(tool["name"].as_str()?).clipped(LONGEST_NAME),
             description: description.map(|text| text.clipped(LONGEST_DESCRIPTION)),
             read_only: tool["annotations"]["readOnlyHint"].as_bool(),
+            destructive: tool["annotations"]["destructiveHint"].as_bool(),
             open_world: tool["annotations"]["openWorldHint"].as_bool(),
             input_schema: tool.get("inputSchema").and_then(|schema| kept(schema.to_string())),
         })

@@ -145,6 +145,7 @@ impl Engine {
         files.extend(self.recipes().faulty_file());
 
         let mut records = self.store.records().unwrap_or_default();
+        let saved_checks = super::saved::by_launch(&records);
         let surroundings = Surroundings { settings: &settings, projects: &query.projects, now: Utc::now() };
         let mut servers: Vec<Server> = registrations
             .into_iter()
@@ -153,6 +154,7 @@ impl Engine {
                 self.prepare(registration, record, &surroundings)
             })
             .collect();
+        self.share_checks(&mut servers, &saved_checks);
         Redactor::pool(servers.iter_mut().map(|server| &mut server.redactor));
         review(&mut servers);
         let files = files.into_iter().map(|file| self.redact_file(file, &servers)).collect();

@@ -37,6 +37,62 @@ pub struct CallStep {
     pub expect: Option<String>,
 }
 
+/// What a tool's hints say that it may do, from the least.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    ReadOnly,
+    Unmarked,
+    Writes,
+    Destructive,
+}
+
+impl Effect {
+    pub fn of(tool: &serde_json::Value) -> Self {
+        let hints = &tool["annotations"];
+        Self::from_hints(hints["readOnlyHint"].as_bool(), hints["destructiveHint"].as_bool())
+    }
+
+    /// By the protocol, a tool that writes is destructive unless it says otherwise.
+    pub fn from_hints(read_only: Option<bool>, destructive: Option<bool>) -> Self {
+        match (read_only, destructive) {
+            (_, Some(true)) | (Some(false), None) => Self::Destructive,
+            (Some(false), Some(false)) => Self::Writes,
+            (None, _) => Self::Unmarked,
+            (Some(true), _) => Self::ReadOnly,
+        }
+    }
+}
+
+/// Where the call behind the third light came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema, Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum CallSource {
+    Saved,
+    /// A project's check file.
+    Project,
+    Recipe,
+    Guess,
+    /// Named for this probe alone.
+    Request,
+    /// The client made it, and Trilight read its record.
+    Client,
+}
+
+/// What a call must show before it passes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Proof {
+    /// A good answer.
+    #[default]
+    Answer,
+    /// Also that the server reached something, where the observer would have seen that.
+    ReachIfObserved,
+    /// Also that the server reached something, since it may have the answer by itself.
+    Reach,
+}
+
+/// Who vouches for a call, which decides how its answer is judged.
 #[derive(Debug, Clone, PartialEq)]
 pub enum CallOrigin {
     /// Named by the user, now or in a saved check.
@@ -50,6 +106,8 @@ pub struct CallPlan {
     /// Made in order until one fails. The last of several always runs, for cleaning up.
     pub steps: Vec<CallStep>,
     pub origin: CallOrigin,
+    pub source: CallSource,
+    pub proof: Proof,
     pub depth: Depth,
     pub cost: Cost,
     /// Error texts that mean the server is healthy, such as "No active debug session".
@@ -62,8 +120,13 @@ pub struct CallPlan {
 
 impl CallPlan {
     pub fn new(steps: Vec<CallStep>, origin: CallOrigin) -> Self {
-        let (depth, cost) = Default::default();
-        Self { steps, origin, depth, cost, healthy_errors: Vec::new(), hollow_answers: Vec::new(), may_be_empty: false }
+        let source = match origin {
+            CallOrigin::User => CallSource::Request,
+            CallOrigin::Recipe(_) => CallSource::Recipe,
+            CallOrigin::Guess => CallSource::Guess,
+        };
+        let (proof, depth, cost, healthy_errors, hollow_answers) = Default::default();
+        Self { steps, origin, source, proof, depth, cost, healthy_errors, hollow_answers, may_be_empty: false }
     }
 }
 
@@ -73,13 +136,15 @@ pub enum CallChoice {
     /// `--no-call`, or the schedule says not yet.
     NotWanted,
     NoSafeCall,
-    /// A recipe has a call, at a cost that the user has not allowed.
+    /// A recipe or a guess has a call, at a cost that the user has not allowed.
     NeedsPermission {
         tool: String,
         cost: Cost,
     },
     /// The call that the user chose names a tool that the server does not list.
     ToolGone(String),
+    /// A tool of the saved check may now do more than the user agreed to.
+    ToolRiskier(String),
 }
 
 /// What a recipe knows of a server, apart from its call.

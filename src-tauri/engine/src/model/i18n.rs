@@ -18,8 +18,8 @@ macro_rules! catalogues {
     };
 }
 catalogues!(
-    "bundle", "causes", "cli", "config", "deep", "desktop", "protocol", "recipes", "repair", "sign_in", "status",
-    "teams", "window", "wrap"
+    "bundle", "causes", "cli", "config", "deep", "desktop", "protocol", "prove", "recipes", "repair", "sign_in",
+    "status", "teams", "window", "wrap"
 );
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, TS, Display, EnumString)]

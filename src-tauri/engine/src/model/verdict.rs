@@ -44,10 +44,12 @@ pub struct Details {
     /// The name and version that the server gives itself.
     pub server_info: Option<Redacted>,
     pub recipe: Option<String>,
-    /// A recipe's call that waits for the user to allow its cost.
+    /// A call that waits for the user to allow its cost.
     pub awaits_permission: Option<Cost>,
     /// `None` for a remote server.
     pub observer: Option<ObserverUse>,
+    /// The calls that would prove an unproven server, the best first.
+    pub suggestions: Vec<Suggestion>,
     pub memory_kib: Option<u32>,
     pub steps: Vec<ConnectionStep>,
     pub transcript: Vec<TranscriptLine<Redacted>>,
@@ -58,15 +60,25 @@ pub struct ToolSummary {
     pub name: Redacted,
     pub description: Option<Redacted>,
     pub read_only: Option<bool>,
+    pub destructive: Option<bool>,
     pub open_world: Option<bool>,
     /// JSON text.
     pub input_schema: Option<Redacted>,
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Suggestion {
+    /// What a yes names it by.
+    pub id: String,
+    pub tool: Redacted,
+    pub description: Option<Redacted>,
+    pub cost: Cost,
+}
+
 #[cfg(test)]
 impl Verdict {
     pub(crate) fn sample(at: DateTime<Utc>, states: [State; 3]) -> Self {
-        let light = |state| super::Light { state, at: (state != State::Skipped).then_some(at), depth: None };
+        let light = |state| super::Light { state, at: (state != State::Skipped).then_some(at), ..Default::default() };
         Self {
             at,
             layers: Layers::from_fn(|layer| light(states[layer as usize])),

@@ -135,7 +135,7 @@ impl Monitor {
         self.request(Request::ProbeAll);
     }
 
-    async fn run(&self, servers: &[Arc<Server>], options: &ProbeOptions) -> Vec<Outcome> {
+    pub(super) async fn run(&self, servers: &[Arc<Server>], options: &ProbeOptions) -> Vec<Outcome> {
         let round = self.0.activities.begin(servers.iter().map(|server| server.id.as_str()));
         self.tell(Event::Changed);
         let on_progress = |server: &Server, progress: Progress<'_>| {

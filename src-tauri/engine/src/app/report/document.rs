@@ -12,7 +12,9 @@ use crate::app::deep_check::DeepCheck;
 use crate::engine::{Attention, Engine, Server, Status, SurveyedFile};
 use crate::model::i18n::{Language, Wording};
 use crate::model::redact::Redacted;
-use crate::model::{ClientId, Code, Details, Finding, Layer, Layers, LimitSource, Scope, Severity, Transport, Verdict};
+use crate::model::{
+    ClientId, Code, Cost, Details, Finding, Layer, Layers, LimitSource, Scope, Severity, Transport, Verdict,
+};
 use crate::stages::history::{Day, StoreError};
 use crate::stages::launch::LaunchDetails;
 
@@ -65,6 +67,8 @@ pub struct ServerEntry {
     pub measures: Measures,
     pub tools: Vec<Redacted>,
     pub findings: Vec<WordedFinding>,
+    /// For an unproven server, up to three calls that would prove it, the best first.
+    pub suggestions: Vec<SuggestionEntry>,
     /// With `--verbose`, and in the bundle.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub launch_details: Option<LaunchDetails>,
@@ -73,6 +77,12 @@ pub struct ServerEntry {
     /// With `--deep`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deep: Option<DeepCheck>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct SuggestionEntry {
+    pub tool: Redacted,
+    pub cost: Cost,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -174,7 +184,8 @@ impl WordedFinding {
 
 impl ServerEntry {
     pub fn new(status: &Status, language: Language, verbose: bool) -> Self {
-        let Status { server, verdict, findings } = status;
+        let Status { server, verdict, findings, .. } = status;
+        let suggestions = status.suggestions().iter();
         let (identity, limit) = (&server.registration.identity, &server.plan.limit);
         let unprobed = || Measures {
             timeout_ms: limit.ms,
@@ -199,6 +210,7 @@ impl ServerEntry {
             measures: verdict.as_ref().map_or_else(unprobed, Measures::new),
             tools: details.iter().flat_map(|details| &details.tools).map(|tool| tool.name.clone()).collect(),
             findings: WordedFinding::all(findings, language),
+            suggestions: suggestions.map(|it| SuggestionEntry { tool: it.tool.clone(), cost: it.cost }).collect(),
             launch_details: verbose.then(|| LaunchDetails::new(&server.plan, &server.redactor)),
             details: details.filter(|_| verbose).cloned(),
             deep: None,

@@ -74,13 +74,16 @@ pub(crate) fn warnings(engine: &Engine, language: Language) -> Vec<String> {
 pub(crate) fn foreseen_call(engine: &Engine, server: &Server, language: Language) -> String {
     let saved = server.check.clone().unwrap_or_default();
     if let Some(step) = saved.steps.first() {
-        return language.format("foreseen-saved", &[("tool", &server.redactor.text(&step.tool))]);
+        let (tool, cost) = (server.redactor.text(&step.tool), saved.cost.unwrap_or_default());
+        return language.format("foreseen-saved", &[("tool", &tool), ("cost", &cost)]);
     }
+    let allowed = engine.allowed(server, &[]);
     match engine.recipes().foreseen_call(&server.plan) {
-        Some((tool, cost)) if cost == Cost::Free || saved.allowed.contains(&cost) => {
+        Some((tool, cost)) if cost == Cost::Free || allowed.for_recipes.contains(&cost) => {
             language.format("foreseen-recipe", &[("tool", &tool), ("cost", &cost)])
         }
         Some((tool, cost)) => language.format("foreseen-needs-permission", &[("tool", &tool), ("cost", &cost)]),
+        None if allowed.for_guesses.contains(&Cost::Remote) => language.text("foreseen-remote-guess"),
         None => language.text("foreseen-guess"),
     }
 }

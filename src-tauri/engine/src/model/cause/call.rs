@@ -187,6 +187,12 @@ pub enum NoSafeCall {
     Model {
         tool: String,
     },
+    Shallow {
+        tool: String,
+    },
+    Riskier {
+        tool: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

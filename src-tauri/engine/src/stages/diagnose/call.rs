@@ -31,6 +31,9 @@ pub(super) fn judge(case: &Case<'_>) -> Outcome {
         Some(CallChoice::ToolGone(tool)) => {
             unproven(RawFinding::warning(BadArguments::ToolGone { tool: tool.clone() }))
         }
+        Some(CallChoice::ToolRiskier(tool)) => {
+            unproven(RawFinding::warning(NoSafeCall::Riskier { tool: tool.clone() }))
+        }
         Some(CallChoice::Make(plan)) => {
             let steps = case.evidence.calls.iter().enumerate().map(|(index, call)| {
                 // A step after a failed one is the last, which cleans up.

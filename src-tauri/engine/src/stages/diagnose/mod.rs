@@ -10,6 +10,7 @@ mod listing;
 mod observed;
 mod outcome;
 mod output;
+mod proof;
 mod prose;
 mod registration;
 mod surroundings;
@@ -30,7 +31,7 @@ use crate::stages::command::package::PackageLaunch;
 
 pub(crate) fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
     let mut own = case.plan.findings.clone();
-    let mut layers = Layers { launch: launch(case), tools: tools(case), call: call::judge(case) };
+    let mut layers = Layers { launch: launch(case), tools: tools(case), call: proof::demand(case, call::judge(case)) };
     for layer in Layer::ALL {
         let outcome = layers.get_mut(layer);
         transport::doubt_shape(case, layer, outcome);
@@ -67,7 +68,7 @@ pub(crate) fn first_impression(case: &Case<'_>) -> (State, Option<Cause>) {
     let outcome = match (&case.evidence.handshake, &case.evidence.listing) {
         (Err(_), _) => launch(case),
         (_, Some(Err(_))) => tools(case),
-        _ => call::judge(case),
+        _ => proof::demand(case, call::judge(case)),
     };
     (outcome.state, outcome.findings.into_iter().next().map(|finding| finding.cause))
 }

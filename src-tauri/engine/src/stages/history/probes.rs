@@ -16,16 +16,17 @@ pub struct Recorded {
 }
 
 const COLUMNS: &str = "at, fingerprint, launch, tools, call, call_at, depth, handshake_ms, ready_ms, cold_ms, \
-                       limit_ms, limit_source, protocol, called, findings";
+                       limit_ms, limit_source, protocol, called, findings, call_source";
 const OF_SERVER: &str = "server = (SELECT key FROM servers WHERE id = ?)";
 
 fn recorded(row: &Row<'_>) -> rusqlite::Result<Recorded> {
     let Millis(at) = row.get(0)?;
-    let tried_now = |Word(state)| Light { state, at: (state != State::Skipped).then_some(at), depth: None };
+    let tried_now = |Word(state)| Light { state, at: (state != State::Skipped).then_some(at), ..Light::default() };
     let call = Light {
         state: row.get::<_, Word<_>>(4)?.0,
         at: row.get::<_, Option<Millis>>(5)?.map(|millis| millis.0),
         depth: row.get::<_, Word<_>>(6)?.0,
+        source: row.get::<_, Word<_>>(15)?.0,
     };
     let verdict = Verdict {
         at,
@@ -44,7 +45,7 @@ fn recorded(row: &Row<'_>) -> rusqlite::Result<Recorded> {
 
 fn insert(db: &Connection, server: i64, fingerprint: &str, verdict: &Verdict) -> rusqlite::Result<()> {
     let Verdict { at, layers, handshake_ms, ready_ms, cold_ms, limit, protocol, called, findings, .. } = verdict;
-    let sql = format!("INSERT INTO probes (server, {COLUMNS}) VALUES (?{})", ", ?".repeat(15));
+    let sql = format!("INSERT INTO probes (server, {COLUMNS}) VALUES (?{})", ", ?".repeat(16));
     db.prepare_cached(&sql)?.execute(params![
         server,
         Millis(*at),
@@ -62,6 +63,7 @@ fn insert(db: &Connection, server: i64, fingerprint: &str, verdict: &Verdict) ->
         Word(protocol),
         Word(called),
         Json(findings),
+        Word(layers.call.source),
     ])?;
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! What is kept about one server besides its probes: approval, the user's choices, and the count of calls.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use chrono::{DateTime, Local, NaiveDate, TimeDelta, Utc};
 use rusqlite::{Connection, OptionalExtension, Row, params};
@@ -12,7 +12,7 @@ use ts_rs::TS;
 use super::columns::Json;
 use super::{Store, StoreError};
 use crate::model::redact::Redacted;
-use crate::model::{CallStep, Cost, Finding, Layer, Light, Verdict};
+use crate::model::{CallStep, Cost, Effect, Finding, Layer, Light, Verdict};
 
 const LONGEST_PROBE: TimeDelta = TimeDelta::minutes(15);
 
@@ -52,6 +52,8 @@ pub struct Preferences {
     /// The process name of the application that the server lives in.
     pub host_application: Option<String>,
     pub check: Option<SavedCheck>,
+    /// The user said no to the window's offer of a call.
+    pub proof_declined: bool,
 }
 
 /// The calls that the user chose or permitted.
@@ -60,8 +62,34 @@ pub struct Preferences {
 pub struct SavedCheck {
     /// The fingerprint of the program that they were meant for.
     pub program: String,
+    /// The launch that they were last seen with. Another registration of it shares them.
+    pub launch: Option<String>,
     pub steps: Vec<CallStep>,
+    /// When the user last saved the steps. Saving the same ones again confirms them.
+    pub saved_at: Option<DateTime<Utc>>,
+    /// The step is a guess that the user said yes to, and is still judged as a guess.
+    pub guessed: bool,
+    /// What each step's tool might do when the user agreed to it.
+    pub effects: BTreeMap<String, Effect>,
+    /// Of the steps, once a probe has shown it.
+    pub cost: Option<Cost>,
+    /// The costs that a recipe's call may have.
     pub allowed: Vec<Cost>,
+    /// Those that a guess may have. They are apart because a yes in release 0.1.0 was for a recipe's call alone.
+    pub allowed_guesses: BTreeSet<Cost>,
+}
+
+impl SavedCheck {
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty() && self.allowed.is_empty() && self.allowed_guesses.is_empty()
+    }
+
+    pub fn allow_recipe(&mut self, cost: Cost) {
+        if cost != Cost::Free && !self.allowed.contains(&cost) {
+            self.allowed.push(cost);
+            self.allowed.sort();
+        }
+    }
 }
 
 /// What the schedule must remember across a restart.

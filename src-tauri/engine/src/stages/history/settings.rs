@@ -1,6 +1,6 @@
 //! The user's choices that concern every server.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use chrono::{DateTime, TimeDelta, Utc};
@@ -10,9 +10,9 @@ use ts_rs::TS;
 
 use super::columns::Json;
 use super::{Store, StoreError};
-use crate::model::ClientId;
 use crate::model::i18n::Language;
 use crate::model::machine::Machine;
+use crate::model::{ClientId, Cost};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -30,6 +30,8 @@ pub struct Settings {
     pub call_interval_s: u32,
     /// For each server, unless it has its own.
     pub daily_call_cap: u32,
+    /// The costs that a recipe's call or a guess may have, for every server.
+    pub allowed: BTreeSet<Cost>,
     /// `None` follows the system.
     pub language: Option<Language>,
     pub extra_files: Vec<ExtraFile>,
@@ -57,6 +59,7 @@ impl Default for Settings {
             keeps_interval: false,
             call_interval_s: 60 * 60,
             daily_call_cap: 24,
+            allowed: BTreeSet::new(),
             language: None,
             extra_files: Vec::new(),
             projects: Vec::new(),

@@ -14,16 +14,18 @@ mod tests;
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use self::clue::Clue;
 use self::format::{Call, Recipe};
+use self::guess::Guess;
 use self::launch::Launch;
 use self::recognise::Sign;
 use self::setting::Subject;
 use crate::model::machine::Machine;
 use crate::model::{
-    CallChoice, CallOrigin, CallPlan, CallStep, ClientId, ConfigFile, Cost, Handshake, LaunchPlan, RawFinding, Traits,
+    CallChoice, CallOrigin, CallPlan, CallStep, ClientId, ConfigFile, Cost, Handshake, LaunchPlan, Proof, RawFinding,
+    Traits,
 };
 
 /// The built-in recipes and the user's own.
@@ -40,8 +42,15 @@ pub struct Introduction<'a> {
     pub tools: &'a [Value],
 }
 
+/// The costs that are permitted besides `Free`.
+#[derive(Debug, Clone, Default)]
+pub struct Allowed {
+    pub for_recipes: Vec<Cost>,
+    pub for_guesses: Vec<Cost>,
+}
+
 impl<'a> Introduction<'a> {
-    fn tool(&self, name: &str) -> Option<&'a Value> {
+    pub fn tool(&self, name: &str) -> Option<&'a Value> {
         self.tools.iter().find(|tool| tool["name"] == name)
     }
 
@@ -111,29 +120,59 @@ impl Recipes {
         Some((call.tool.clone(), call.cost))
     }
 
-    /// A recipe's call, else a cautious guess. `allowed` are the costs permitted besides `Free`.
-    pub fn choose(&self, plan: &LaunchPlan, introduction: Introduction<'_>, allowed: &[Cost]) -> CallChoice {
-        let subject = Subject { line: Launch::of(plan), introduction: Some(introduction) };
-        if let Some((recipe, _)) = server_among(&self.matches(&subject)) {
-            let mut withheld = None;
-            for (call, arguments) in possible_calls(recipe, &subject) {
-                if !introduction.tool(&call.tool).is_some_and(|tool| accepts(tool, &arguments)) {
-                    continue;
-                }
-                if call.cost == Cost::Free || allowed.contains(&call.cost) {
-                    return CallChoice::Make(call_plan(recipe, call, arguments));
-                }
-                withheld.get_or_insert(CallChoice::NeedsPermission { tool: call.tool.clone(), cost: call.cost });
-            }
-            // Where the real proof is known, a guess would only be a green that proves less.
-            if let Some(choice) = withheld {
-                return choice;
-            }
+    /// A recipe's call, else the best guess, as far as its cost is allowed.
+    pub fn choose(&self, plan: &LaunchPlan, introduction: Introduction<'_>, allowed: &Allowed) -> CallChoice {
+        let is_among = |cost, costs: &[Cost]| cost == Cost::Free || costs.contains(&cost);
+        let known = self.known_calls(plan, introduction);
+        // Where the real proof is known, a guess would only be a green that proves less.
+        if let Some(best) = known.first() {
+            return match known.iter().find(|call| is_among(call.cost, &allowed.for_recipes)) {
+                Some(call) => CallChoice::Make(call.clone()),
+                None => CallChoice::NeedsPermission { tool: best.steps[0].tool.clone(), cost: best.cost },
+            };
         }
-        guess::safest_tool(introduction.tools).map_or(CallChoice::NoSafeCall, |tool| {
-            let step = CallStep { tool: tool.to_owned(), arguments: json!({}), expect: None };
-            CallChoice::Make(CallPlan::new(vec![step], CallOrigin::Guess))
-        })
+        let guesses = guess::guesses(plan, introduction.tools);
+        let (permitted, withheld): (Vec<_>, Vec<_>) =
+            guesses.iter().partition(|guess| is_among(guess.cost, &allowed.for_guesses));
+        let surest = permitted.iter().find(|guess| guess.proof != Proof::Reach);
+        match (surest, withheld.iter().find(|guess| guess.is_worth_suggesting())) {
+            (Some(guess), _) => CallChoice::Make(guess.plan()),
+            (None, Some(guess)) => CallChoice::NeedsPermission { tool: guess.tool.to_owned(), cost: guess.cost },
+            (None, None) => permitted.first().map_or(CallChoice::NoSafeCall, |guess| CallChoice::Make(guess.plan())),
+        }
+    }
+
+    /// The calls worth a yes, whatever they cost, the best first. Each has one step.
+    pub fn suggest(&self, plan: &LaunchPlan, introduction: Introduction<'_>) -> Vec<CallPlan> {
+        if let Some(best) = self.known_calls(plan, introduction).into_iter().next() {
+            return vec![best];
+        }
+        let guesses = guess::guesses(plan, introduction.tools);
+        guesses.iter().filter(|guess| guess.is_worth_suggesting()).map(Guess::plan).collect()
+    }
+
+    /// The guess that calls this tool, if the tool is still safe to guess.
+    pub fn guess_of(plan: &LaunchPlan, introduction: Introduction<'_>, tool: &str) -> Option<CallPlan> {
+        guess::guesses(plan, introduction.tools).iter().find(|guess| guess.tool == tool).map(Guess::plan)
+    }
+
+    /// What a call of this tool uses: as its recipe says, else as the tool describes itself.
+    pub fn cost_of(&self, plan: &LaunchPlan, introduction: Introduction<'_>, tool: &str) -> Cost {
+        let subject = Subject { line: Launch::of(plan), introduction: Some(introduction) };
+        let recipe = server_among(&self.matches(&subject)).map(|(recipe, _)| recipe);
+        let stated = recipe.iter().flat_map(|recipe| &recipe.calls).filter(|call| call.tool == tool);
+        let described = || introduction.tool(tool).map(|tool| guess::cost_of(tool, introduction.tools));
+        stated.map(|call| call.cost).max().or_else(described).unwrap_or(Cost::Remote)
+    }
+
+    /// The recipe's calls that this version of the server accepts, the one that proves most first.
+    fn known_calls(&self, plan: &LaunchPlan, introduction: Introduction<'_>) -> Vec<CallPlan> {
+        let subject = Subject { line: Launch::of(plan), introduction: Some(introduction) };
+        let Some((recipe, _)) = server_among(&self.matches(&subject)) else { return Vec::new() };
+        possible_calls(recipe, &subject)
+            .filter(|(call, arguments)| introduction.tool(&call.tool).is_some_and(|tool| accepts(tool, arguments)))
+            .map(|(call, arguments)| call_plan(recipe, call, arguments))
+            .collect()
     }
 
     /// The user's own first, then the surest. One of the user's replaces the built-in recipe of its name.

@@ -2,6 +2,8 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use serde_json::json;
+
 use super::*;
 use crate::model::machine::Frontend;
 use crate::model::{Os, *};
@@ -19,7 +21,7 @@ fn own(file: impl AsRef<[u8]>) -> Recipes {
 }
 
 /// A URL, or a command line with any variables before it.
-fn plan(launch: &str) -> LaunchPlan {
+pub(super) fn plan(launch: &str) -> LaunchPlan {
     let mut words = shlex::split(launch).unwrap();
     let variables: Vec<_> = words.drain(..words.iter().position(|word| !word.contains('=')).unwrap()).collect();
     let env = Environment::inherited(Os::CURRENT, variables.iter().filter_map(|pair| pair.split_once('=')));
@@ -82,7 +84,8 @@ impl Server {
     }
 
     fn choice(&self, recipes: &Recipes, launch: &str, allowed: &[Cost]) -> String {
-        match recipes.choose(&plan(launch), self.introduction(), allowed) {
+        let allowed = Allowed { for_recipes: allowed.to_vec(), for_guesses: Vec::new() };
+        match recipes.choose(&plan(launch), self.introduction(), &allowed) {
             CallChoice::Make(call) => format!("{} {}", call.steps[0].tool, call.steps[0].arguments),
             other => format!("{other:?}"),
         }
