@@ -6,7 +6,6 @@ use std::process::ExitCode;
 
 use trilight_engine::app::{self, NameError, StoreError};
 use trilight_engine::model::i18n::Language;
-use trilight_engine::model::redact::printable;
 
 const MOST_IDS_SHOWN: usize = 30;
 /// Above this Jaro similarity, a name is taken for a slip of another.
@@ -52,7 +51,7 @@ impl From<StoreError> for Failure {
 
 impl Failure {
     pub fn report(&self, language: Language) -> ExitCode {
-        anstream::eprintln!("trilight: {}", printable(&self.message(language)));
+        crate::render::warn(&self.message(language));
         ExitCode::from(2)
     }
 

@@ -85,3 +85,11 @@ impl Serialize for Failure {
         self.unworded().serialize(serializer)
     }
 }
+
+/// A line on stderr, which may be full, closed or absent.
+pub fn tell(message: impl std::fmt::Display) {
+    use std::io::Write;
+    if let Err(error) = writeln!(std::io::stderr(), "trilight-desktop: {message}") {
+        tracing::warn!(%error, %message, "cannot write to stderr");
+    }
+}

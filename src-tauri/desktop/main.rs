@@ -41,7 +41,7 @@ fn main() -> ExitCode {
     match machine.map_err(Into::into).and_then(|machine| start::run(machine, options)) {
         Ok(code) => code,
         Err(failure) => {
-            eprintln!("trilight-desktop: {}", failure.message(language));
+            failure::tell(failure.message(language));
             ExitCode::from(2)
         }
     }

@@ -62,7 +62,7 @@ pub async fn confirm(app: &AppHandle, title: String, text: String, yes: String, 
 
 /// For a program that was started from a menu, and so has no terminal to complain to.
 pub fn fail_and_exit(app: &AppHandle, message: &str) {
-    eprintln!("trilight-desktop: {message}");
+    crate::failure::tell(message);
     let handle = app.clone();
     app.dialog().message(message).title("Trilight").kind(MessageDialogKind::Error).show(move |_| handle.exit(2));
 }

@@ -106,7 +106,7 @@ pub fn create(app: &AppHandle) {
     // On Linux this panics if no appindicator library is installed.
     if let Ok(Err(error)) = catch_unwind(AssertUnwindSafe(|| builder.menu(&MenuBuilder::new(app).build()?).build(app)))
     {
-        eprintln!("trilight-desktop: no tray icon: {error}");
+        crate::failure::tell(format!("no tray icon: {error}"));
     }
 }
 

@@ -16,7 +16,7 @@ pub fn show(app: &AppHandle) {
     // On Windows, making a web view inside an event handler deadlocks.
     tauri::async_runtime::spawn(async move {
         if let Err(error) = open(&app) {
-            eprintln!("trilight-desktop: {error}");
+            crate::failure::tell(error);
         }
     });
 }

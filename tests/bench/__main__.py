@@ -3,6 +3,7 @@
 import sys
 
 import floods
+import growth
 import large_config
 import monitor
 import observer
@@ -17,6 +18,7 @@ MEASURES = {
     "chart": monitor.chart,
     "footprint": monitor.footprint,
     "large-config": large_config.listing,
+    "growth": growth.tenfold,
     "floods": floods.peaks,
 }
 

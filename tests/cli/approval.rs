@@ -36,6 +36,26 @@ fn an_approval_is_void_once_any_part_of_the_launch_changes() {
 }
 
 #[test]
+fn what_changed_since_the_approval_is_shown_without_its_secrets() {
+    let sandbox = Sandbox::new();
+    let entry = sandbox.server("s", json!({}));
+    commit(&sandbox, with(entry.clone(), json!({ "env": { "REGION": "osaka", "API_KEY": "first-marmalade" } })));
+    approve(&sandbox);
+    let env = json!({ "REGION": "osaka", "API_KEY": "other-marmalade", "NODE_OPTIONS": "--require ./hook.js" });
+    commit(&sandbox, with(entry, json!({ "env": env })));
+
+    let wanted = json!([
+        { "field": "env.API_KEY", "before": "15 characters", "after": "[secret:15]" },
+        { "field": "env.NODE_OPTIONS", "before": null, "after": "--require ./hook.js" },
+    ]);
+    assert_eq!(sandbox.check(&here(&sandbox)).server("s")["approval"]["differences"], wanted);
+    for command in [&["check"][..], &["approve", "s"]] {
+        let shown = sandbox.run(&[command, &here(&sandbox)].concat()).stdout;
+        assert!(shown.contains("+ env.NODE_OPTIONS --require ./hook.js") && !shown.contains("marmalade"), "{shown}");
+    }
+}
+
+#[test]
 fn the_clients_approval_is_pinned_to_the_launch_first_seen() {
     let sandbox = Sandbox::new();
     let trusted = json!({ "hasTrustDialogAccepted": true, "enabledMcpjsonServers": ["s"] });

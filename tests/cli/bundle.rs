@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, with};
 
-fn bundle(sandbox: &Sandbox, names: &[&str]) -> BTreeMap<String, String> {
+pub fn bundle(sandbox: &Sandbox, names: &[&str]) -> BTreeMap<String, String> {
     let run = sandbox.run(&[&["bundle", "--out", "b.zip"], names].concat());
     assert_eq!(run.code, 0, "{run:?}");
     let mut archive = zip::ZipArchive::new(File::open(sandbox.home.join("b.zip")).unwrap()).unwrap();

@@ -11,9 +11,11 @@ mod deep_check;
 #[cfg(unix)]
 mod diagnosis;
 mod guard;
+mod harm;
 mod history;
 mod junit;
 mod layers;
+mod leaks;
 mod manual;
 mod observer;
 mod processes;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::repairs::{KEY, data, fix, mend, text};
-use crate::sandbox::{Sandbox, becomes, codes, node, with};
+use crate::sandbox::{Sandbox, becomes, codes, node, tool, with};
 
 /// A program at `path` that runs `first` and then becomes the scripted server `s`.
 fn install(sandbox: &Sandbox, path: &str, first: &str, script: Value) -> PathBuf {
@@ -207,22 +207,93 @@ fn yaml_gets_a_snippet_to_paste() {
     assert_eq!(text(&config), content);
 }
 
+/// Puts an `npx` and an `npm` on the PATH that know this one version of a package, which is the scripted server.
+fn publish(sandbox: &Sandbox, package: &str, version: &str, script: Value) {
+    let server = sandbox.server("s", script.clone());
+    install(sandbox, sandbox.bin.join("npx").to_str().unwrap(), "", script);
+    if !sandbox.bin.join("node").exists() {
+        symlink(node(), sandbox.bin.join("node")).unwrap();
+    }
+    let cli = sandbox
+        .write("cli.js", format!("process.argv.splice(2, 0, {}); require({});", server["args"][1], server["args"][0]));
+    let manifest = json!({ "name": package, "version": version, "bin": { "demo": "./dist/cli.js" } });
+    let copy = format!("to=\"$4/node_modules/{package}/dist\"; mkdir -p \"$to\"; cp {cli:?} \"$to\"");
+    let finish = "touch \"$4/node_modules/.package-lock.json\"";
+    let answers = format!("view) echo '{manifest}' ;;\nconfig) echo \"$HOME/.npm\" ;;\n*) {copy}; {finish} ;;");
+    sandbox.write_script(sandbox.bin.join("npm"), &format!("case $1 in\n{answers}\nesac"));
+}
+
+fn obstacle(sandbox: &Sandbox, args: &[&str]) -> String {
+    fix(sandbox, &[args, &["--yes"]].concat()).1[0]["obstacle"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn a_server_that_saves_beside_its_code_is_not_moved_until_its_file_is_named() {
+    let (sandbox, package) = (Sandbox::new(), "@modelcontextprotocol/server-memory");
+    publish(&sandbox, package, "1.0.0", json!({}));
+    let register = |env| sandbox.register(json!({ "s": { "command": "npx", "args": ["-y", package], "env": env } }));
+    for env in [json!({}), json!({ "MEMORY_FILE_PATH": "notes.jsonl" })] {
+        register(env);
+        assert!(obstacle(&sandbox, &["s"]).contains("MEMORY_FILE_PATH"));
+    }
+    register(json!({ "MEMORY_FILE_PATH": sandbox.home.join("notes.jsonl") }));
+    mend(&sandbox, &["s"]);
+}
+
+#[test]
+fn any_server_with_data_beside_its_code_is_neither_moved_nor_updated() {
+    let sandbox = Sandbox::new();
+    publish(&sandbox, "demo", "1.0.0", json!({}));
+    let config = sandbox.register(json!({ "s": { "command": "npx", "args": ["-y", "demo"] } }));
+    sandbox.write(".npm/_npx/0a1b/node_modules/.package-lock.json", "{}");
+    sandbox.check(&[]);
+    let saved = sandbox.write(".npm/_npx/0a1b/node_modules/demo/data/tasks.json", "[1]");
+    assert!(obstacle(&sandbox, &["s"]).contains("tasks.json"));
+
+    fs::remove_file(saved).unwrap();
+    mend(&sandbox, &["s"]);
+    let script = PathBuf::from(data(&config)["mcpServers"]["s"]["args"][0].as_str().unwrap());
+    sandbox.write(script.with_file_name("tasks.json"), "[1]");
+    publish(&sandbox, "demo", "1.1.0", json!({}));
+    assert!(obstacle(&sandbox, &["--update"]).contains("tasks.json"));
+}
+
+#[test]
+fn a_path_is_not_expanded_away_from_the_data_under_its_literal_name() {
+    let sandbox = Sandbox::new();
+    install(&sandbox, sandbox.bin.join("demo-server").to_str().unwrap(), "", json!({}));
+    sandbox.register(json!({ "s": { "command": "demo-server", "args": ["--db=~/notes.db"] } }));
+    sandbox.write("~/notes.db", "notes");
+    assert!(obstacle(&sandbox, &["s"]).contains("notes.db"));
+}
+
+#[test]
+fn a_direct_launch_is_not_offered_for_a_fault_that_it_cannot_mend() {
+    let sandbox = Sandbox::new();
+    sandbox.register(json!({ "s": { "command": "npx", "args": ["-y", "demo"] } }));
+    let refused = json!({ "answer": { "text": "connect ECONNREFUSED 127.0.0.1:6379", "isError": true } });
+    for script in [json!({ "stderr": "Error: SHOP_KEY is not set\n", "exitCode": 1 }), refused] {
+        publish(&sandbox, "demo", "1.0.0", script);
+        assert_eq!(fix(&sandbox, &["s", "--yes"]), (1, vec![]));
+    }
+}
+
+#[test]
+fn a_saved_call_neither_blocks_a_repair_nor_is_lost_by_it_or_its_undo() {
+    let sandbox = Sandbox::new();
+    publish(&sandbox, "demo", "1.0.0", json!({ "tools": [tool("ask", false)] }));
+    sandbox.register(json!({ "s": { "command": "npx", "args": ["-y", "demo"] } }));
+    sandbox.check(&["s", "--call", "ask", "--save"]);
+    mend(&sandbox, &["s"]);
+    sandbox.check(&[]).expect("s", "pass pass pass", &[]);
+    assert_eq!(sandbox.run(&["undo"]).code, 0);
+    sandbox.check(&[]).expect("s", "pass pass pass", &[]);
+}
+
 #[test]
 fn npx_becomes_node_with_an_installed_copy_that_can_be_updated() {
     let sandbox = Sandbox::new();
-    let server = sandbox.server("s", json!({}));
-    install(&sandbox, sandbox.bin.join("npx").to_str().unwrap(), "", json!({}));
-    symlink(node(), sandbox.bin.join("node")).unwrap();
-    let script = sandbox
-        .write("cli.js", format!("process.argv.splice(2, 0, {}); require({});", server["args"][1], server["args"][0]));
-    let publish = |version: &str| {
-        let manifest = json!({ "name": "@acme/demo", "version": version, "bin": { "demo": "./dist/cli.js" } });
-        let copy = format!("to=\"$4/node_modules/@acme/demo/dist\"; mkdir -p \"$to\"; cp {script:?} \"$to\"");
-        sandbox.write_script(
-            sandbox.bin.join("npm"),
-            &format!("if [ \"$1\" = view ]; then echo '{manifest}'; else {copy}; fi"),
-        );
-    };
+    let publish = |version| publish(&sandbox, "@acme/demo", version, json!({}));
     publish("1.0.0");
     let config =
         sandbox.register(json!({ "s": { "command": "npx", "args": ["-y", "@acme/demo", "--token", KEY, "${HOME}"] } }));

@@ -98,8 +98,10 @@ fn check(case: &Value, key: &str) -> Value {
     }
     assert!(Command::new("git").args(["init", "-q"]).arg(&sandbox.project).status().unwrap().success());
     let env: BTreeMap<_, _> = texts(&case["env"]).collect();
-    sandbox.register(json!({ "s": with(entry(&case), json!({ "env": env })) }));
-    // A client starts its servers in the project, and so does this check.
+    let servers = json!({ "s": with(entry(&case), json!({ "env": env })) });
+    let projects = json!({ sandbox.project.to_str().unwrap(): { "hasTrustDialogAccepted": true } });
+    sandbox.write_json(".claude.json", json!({ "mcpServers": servers, "projects": projects }));
+    // A client starts its servers in a project that it trusts, and so does this check.
     sandbox.home = sandbox.project.clone();
 
     if case["intrusive"] == true {

@@ -148,7 +148,11 @@ test("a project that is added waits for approval, and again after a change", asy
   await app.click("Approve this launch");
   await app.lights("shop", "pass", "pass", "pass");
 
-  desktop.write("shop/.mcp.json", { mcpServers: { shop: { ...shop, args: [...shop.args, "--new"] } } });
-  await app.sees(/changed since it was approved[^]*--new/, "main");
+  const env = { NODE_OPTIONS: "--require ./hook.js", DECOY_KEY: "--require ./hook.js" };
+  desktop.write("shop/.mcp.json", { mcpServers: { shop: { ...shop, args: [...shop.args, "--new"], env } } });
+  await app.sees(
+    /changed since it was approved[^]*--new[^]*DECOY_KEY\s+\+ \[secret:19\][^]*NODE_OPTIONS\s+\+ --require \.\/hook\.js/,
+    "main",
+  );
   assert.ok(desktop.events("shop", "start").every(({ args }) => args.length === 0));
 });

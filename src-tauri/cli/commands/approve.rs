@@ -30,6 +30,9 @@ pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
         let id = if server.registration.trust == Trust::Own { "cli-needs-no-approval" } else { "cli-approved" };
         let line = context.language.format(id, &[("id", &server.id), ("runs", &server.runs())]);
         render::print(&(one_line(&line) + "\n"))?;
+        if let Some(request) = app.approval_request(server) {
+            render::print(&render::approval(&request, context.language))?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

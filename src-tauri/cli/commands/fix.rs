@@ -94,7 +94,7 @@ impl Dialogue for Terminal {
 
     fn applying(&self) {
         if self.is_interactive {
-            anstream::eprintln!("{}", self.language.text("fix-trying"));
+            render::tell(&self.language.text("fix-trying"));
         }
     }
 

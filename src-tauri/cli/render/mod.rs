@@ -1,5 +1,6 @@
 //! Text for a terminal. Colour is dropped for a pipe and for `NO_COLOR`.
 
+mod approval;
 mod deep;
 mod details;
 mod junit;
@@ -16,6 +17,7 @@ use trilight_engine::model::State;
 use trilight_engine::model::i18n::Language;
 use trilight_engine::model::redact::printable;
 
+pub use self::approval::approval;
 pub use self::deep::deep_check;
 pub use self::junit::Junit;
 pub use self::report::{Listing, finding};
@@ -46,7 +48,14 @@ pub fn print_json(document: &impl Serialize) -> Result<(), Failure> {
 }
 
 pub fn warn(message: &str) {
-    anstream::eprintln!("trilight: {}", printable(message));
+    tell(&format!("trilight: {}", printable(message)));
+}
+
+/// A line on stderr. If that is full or closed there is nowhere left to say so, and the exit status stands.
+pub fn tell(line: &str) {
+    if let Err(error) = writeln!(anstream::stderr(), "{line}") {
+        tracing::info!(%error, "cannot write to stderr");
+    }
 }
 
 /// Text from a config or a server, made safe to stand in a row.

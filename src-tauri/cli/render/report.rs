@@ -1,5 +1,6 @@
 //! The readable form of `list` and `check`: a table, worst first, then each cause with its next step.
 
+use std::collections::HashSet;
 use std::fmt::{self, Write};
 
 use anstyle::AnsiColor;
@@ -8,9 +9,9 @@ use trilight_engine::app::{App, Status, Survey, usual_file};
 use trilight_engine::model::i18n::Language;
 use trilight_engine::model::machine::Machine;
 use trilight_engine::model::redact::printable;
-use trilight_engine::model::{ClientId, Layer, Severity};
+use trilight_engine::model::{ClientId, Finding, Layer, Severity};
 
-use super::{BOLD, Cell, DIM, Table, details, light, one_line, wrapped};
+use super::{BOLD, Cell, DIM, Table, approval, details, light, one_line, wrapped};
 
 pub struct Listing<'a> {
     pub app: &'a App,
@@ -38,7 +39,8 @@ impl fmt::Display for Listing<'_> {
             writeln!(out, "\n{BOLD}{}{BOLD:#} · {reader}", one_line(&self.machine.abbreviate(&file.path)))?;
             WordedFinding::all(&file.findings, self.language).iter().try_for_each(|each| finding(out, each))?;
         }
-        statuses.iter().try_for_each(|status| self.causes(out, status))?;
+        let of_files = self.survey.files.iter().flat_map(|file| &file.findings).collect();
+        statuses.iter().try_for_each(|status| self.causes(out, status, &of_files))?;
         self.closing_line(out)
     }
 }
@@ -106,10 +108,9 @@ impl Listing<'_> {
         [Cell::styled(&identity.name, BOLD), Cell::plain(client)]
     }
 
-    fn causes(&self, out: &mut impl Write, status: &Status) -> fmt::Result {
-        let of_a_file = |finding| self.survey.files.iter().any(|file| file.findings.contains(finding));
+    fn causes(&self, out: &mut impl Write, status: &Status, of_files: &HashSet<&Finding>) -> fmt::Result {
         let worded = status.findings.iter().zip(self.app.findings_with_commands(status));
-        let own: Vec<_> = worded.filter(|(finding, _)| !of_a_file(*finding)).map(|(_, worded)| worded).collect();
+        let own: Vec<_> = worded.filter(|(finding, _)| !of_files.contains(finding)).map(|(_, worded)| worded).collect();
         if own.is_empty() && !self.verbose {
             return Ok(());
         }
@@ -122,6 +123,10 @@ impl Listing<'_> {
             if let Some(words) = each.command.as_ref().filter(|words| !remedy_spells_out(each, words)) {
                 writeln!(out, "    {DIM}${DIM:#} {}", one_line(&self.app.shell_line(words)))?;
             }
+        }
+        if let Some(request) = self.app.approval_request(&status.server).filter(|it| it.since_approval || self.verbose)
+        {
+            out.write_str(&approval(&request, self.language))?;
         }
         if self.verbose { details::write(out, status, self.language) } else { Ok(()) }
     }

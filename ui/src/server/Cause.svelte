@@ -9,6 +9,7 @@
   import Prose from "../kit/Prose.svelte";
   import Suggestions from "../prove/Suggestions.svelte";
   import { t } from "../words.svelte";
+  import Differences from "./Differences.svelte";
   import Launch from "./Launch.svelte";
   import SignedIn from "./SignedIn.svelte";
   import SignIn from "./SignIn.svelte";
@@ -35,7 +36,11 @@
   <section class="card stack" aria-label={t("window-cause")}>
     <Finding finding={oneClickAway ? { ...lead, remedy: null } : lead} lead />
     {#if remarks.length > 0}<p class="muted small"><Prose text={remarks.join(" ")} /></p>{/if}
-    {#if row.needs_approval}<Launch detail={page.detail} client={row.client_title} brief />{/if}
+    {#if page.approval}
+      <Launch detail={page.detail} client={row.client_title} brief />
+      <h3>{t(page.approval.since_approval ? "approval-changes" : "approval-values")}</h3>
+      <Differences differences={page.approval.differences} />
+    {/if}
     {#if cost}<p>{t(`window-cost.${cost}`)}</p>{/if}
     {#if page.suggestions.length > 0}<Suggestions suggestions={page.suggestions} />{/if}
     <div class="row">

@@ -3,23 +3,14 @@
   import type { Change, ConfigHistory } from "../engine/types";
   import Prose from "../kit/Prose.svelte";
   import { dateTime, t } from "../words.svelte";
+  import Differences from "./Differences.svelte";
 
   let { history }: { history: ConfigHistory } = $props();
 </script>
 
 {#snippet described({ at, summary, differences }: Change)}
   <p><time class="muted" datetime={at}>{dateTime(at)}</time> <Prose text={summary} /></p>
-  {#if differences.length > 0}
-    <dl class="facts small">
-      {#each differences as { field, before, after }, index (index)}
-        <dt>{field}</dt>
-        <dd>
-          {#if before !== null}<del>− {before}</del>{/if}
-          {#if after !== null}<ins>+ {after}</ins>{/if}
-        </dd>
-      {/each}
-    </dl>
-  {/if}
+  <Differences {differences} />
 {/snippet}
 
 {#if history.since_it_worked}
@@ -36,9 +27,5 @@
 <style>
   time {
     margin-right: 6px;
-  }
-
-  dl {
-    grid-template-columns: fit-content(35%) minmax(0, 1fr);
   }
 </style>

@@ -1,4 +1,4 @@
-<!-- Exactly what is started, and in what environment. The brief form is what an approval rests on. -->
+<!-- Exactly what is started, and in what environment. The brief form heads an approval. -->
 <script lang="ts">
   import type { ServerDetail, ValueDetails } from "../engine/types";
   import Action from "../kit/Action.svelte";
@@ -22,9 +22,7 @@
     }).filter(([, values]) => values.length > 0),
   );
   const inherited = $derived(launch.variables.filter(({ origin }) => origin === "inherited"));
-  const added = $derived(
-    launch.variables.filter(({ origin }) => origin !== "inherited" && !(brief && origin === "client")),
-  );
+  const added = $derived(launch.variables.filter(({ origin }) => origin !== "inherited"));
 </script>
 
 {#snippet table(heading: string, values: ValueDetails[])}
@@ -68,8 +66,10 @@
     {/if}
   {/if}
 </dl>
-{@render table("header", launch.headers)}
-{@render table("variable", added)}
+{#if !brief}
+  {@render table("header", launch.headers)}
+  {@render table("variable", added)}
+{/if}
 {#if !brief && inherited.length > 0}
   <details>
     <summary>{t("window-inherited", { count: inherited.length })}</summary>

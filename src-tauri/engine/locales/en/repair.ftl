@@ -33,6 +33,8 @@ value-length =
         [1] 1 character
        *[other] { $length } characters
     }
+approval-changes = What changed since it was approved
+approval-values = What the entry sets
 value-another = { $value } (another value)
 
 ## Repairs
@@ -89,6 +91,8 @@ obstacle-merged = The value to change comes from another file, which the client 
 obstacle-breaks-another = { $client } reads this file too, and would lose `{ $name }`. Give each client a file of its own.
 obstacle-other-form = { $client } would still refuse these entries under the right key. Rewrite them in its own form.
 obstacle-secret = The change would lose the value of `{ $name }`, so Trilight will not make it.
+obstacle-data-setting = This server saves its data beside its own code, so another copy would start without it. Move its file to a lasting folder, set `{ $setting }` to the file's full path, and try again.
+obstacle-data-file = This server has saved { $file }, and would no longer find it after the change. Move that data to a lasting folder and point the server at it, then try again.
 obstacle-cmd-syntax = An argument holds a character that cmd.exe would take for its own syntax. Start the script with `node` instead.
 obstacle-registry = The package's version could not be looked up: { $cause }
 

@@ -32,6 +32,8 @@ value-length =
         [0] 空
        *[other] { $length } 文字
     }
+approval-changes = 承認した時点からの変更
+approval-values = この登録が設定する値
 value-another = { $value } (別の値)
 
 ## Repairs
@@ -88,6 +90,8 @@ obstacle-merged = 変更する値は、クライアントがこのファイル�
 obstacle-breaks-another = このファイルは { $client } も読んでおり、`{ $name }` が使えなくなります。クライアントごとにファイルを分けてください。
 obstacle-other-form = 正しいキーの下に移しても、{ $client } はこれらの登録を受け付けません。{ $client } の形式で書き直してください。
 obstacle-secret = `{ $name }` の値が失われるため、この変更は行いません。
+obstacle-data-setting = このサーバーはデータを自身のコードと同じ場所に保存するため、別のコピーから起動するとデータが引き継がれません。ファイルを消えないフォルダーに移し、そのフルパスを `{ $setting }` に設定してから、もう一度お試しください。
+obstacle-data-file = このサーバーは { $file } にデータを保存しており、変更後はそれを見つけられなくなります。データを消えないフォルダーに移し、サーバーにその場所を設定してから、もう一度お試しください。
 obstacle-cmd-syntax = cmd.exe が構文として解釈する文字が引数に含まれています。代わりに `node` でスクリプトを起動してください。
 obstacle-registry = パッケージのバージョンを取得できませんでした: { $cause }
 

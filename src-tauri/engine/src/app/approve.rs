@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::error::Error;
 use super::handle::App;
+use super::report::ApprovalRequest;
 use super::results::Results;
 use super::survey;
 use crate::engine::{NameError, Server, Survey};
@@ -20,6 +21,11 @@ pub struct Approved {
 }
 
 impl App {
+    /// What approving this server would cover. `None` unless it waits for approval.
+    pub fn approval_request(&self, server: &Server) -> Option<ApprovalRequest> {
+        ApprovalRequest::of(&self.engine, server, self.language())
+    }
+
     /// Covers the launch that `server` holds, and no later version of its entry.
     pub fn approve(&self, server: &Server) -> Result<(), StoreError> {
         if is_own(server) {

@@ -7,7 +7,7 @@ use super::bundle::{self, ChecklistItem};
 use super::error::Error;
 use super::handle::App;
 use super::repair;
-use super::report::{ConfigHistory, ServerDetail};
+use super::report::{ApprovalRequest, ConfigHistory, ServerDetail};
 use super::results::Results;
 use super::{login, logout, survey};
 use crate::engine::Survey;
@@ -18,6 +18,8 @@ use crate::model::{Cost, Query, Suggestion};
 pub struct ServerPage {
     pub detail: ServerDetail,
     pub history: ConfigHistory,
+    /// For a server that waits for approval.
+    pub approval: Option<ApprovalRequest>,
     pub checklist: Vec<ChecklistItem>,
     /// The cost of a call that one click may permit.
     pub permissible: Option<Cost>,
@@ -50,6 +52,7 @@ impl App {
         Some(ServerPage {
             detail: ServerDetail::new(engine, survey, id)?,
             history: ConfigHistory::of(engine, server),
+            approval: self.approval_request(server),
             checklist: bundle::checklist(engine, &status),
             permissible: status.permissible_cost(),
             suggestions: if server.has_chosen_call() { Vec::new() } else { status.suggestions().to_vec() },

@@ -2,7 +2,7 @@
 
 use super::{Engine, Hold, Server};
 use crate::model::cause::{ApproveCommand, NeedsApproval};
-use crate::model::{RawFinding, Standing, Trust};
+use crate::model::{Code, RawFinding, Standing, Trust};
 use crate::stages::history::{Approval, StoreError};
 use crate::stages::launch::quoted;
 
@@ -25,6 +25,16 @@ fn decide(trust: Trust, pinned: Option<&Approval>, fingerprint: &str) -> Decisio
     }
 }
 
+impl Server {
+    /// A repair starts the same server in another way, so what the user allowed for `old` holds for it.
+    pub(crate) fn with_check_of(&self, old: &Self) -> Self {
+        let mut server = Self { check: old.check.clone(), ..self.clone() };
+        server.findings.retain(|finding| finding.code != Code::CheckUnconfirmed);
+        old.check.iter().for_each(|check| server.redactor.learn_calls(&check.steps));
+        server
+    }
+}
+
 impl Engine {
     /// Allows the server to be launched as it is configured now.
     pub fn approve(&self, server: &Server) -> Result<(), StoreError> {
@@ -36,7 +46,10 @@ impl Engine {
             return;
         }
         let cause = match decide(server.registration.trust, server.record.approval.as_ref(), &server.fingerprint) {
-            Decision::Launch => return,
+            Decision::Launch => match self.file_of_untrusted_folder(server) {
+                Some(cause) => cause,
+                None => return,
+            },
             Decision::Pin if self.store.is_lasting() => {
                 server.awaits_pin = true;
                 return;
@@ -45,7 +58,7 @@ impl Engine {
             Decision::Wait => NeedsApproval::Plain(self.approve_command(server)),
             Decision::WaitBecauseChanged => NeedsApproval::Changed(self.approve_command(server)),
         };
-        server.findings.push(server.redactor.finding(&RawFinding::note(cause)));
+        server.findings.push(server.redactor.finding(&RawFinding::note(cause).client(server.plan.client)));
         server.hold = Some(Hold::NeedsApproval);
     }
 
@@ -61,6 +74,16 @@ impl Engine {
             Err(_) => NeedsApproval::CannotPin(self.approve_command(server)),
         };
         Some(RawFinding::note(cause))
+    }
+
+    /// A file that the launch names and would miss, since it does not start in the folder that has it.
+    fn file_of_untrusted_folder(&self, server: &Server) -> Option<NeedsApproval> {
+        let (folder, process) = (server.registration.context.untrusted_folder.as_ref()?, server.plan.process()?);
+        let is_only_there = |word: &&str| {
+            word.contains(['.', '/', '\\']) && folder.join(word).is_file() && !process.cwd.join(word).exists()
+        };
+        let path = server.target().find(is_only_there)?.to_owned();
+        Some(NeedsApproval::Folder { path, folder: self.machine.abbreviate(folder) })
     }
 
     fn approve_command(&self, server: &Server) -> ApproveCommand {

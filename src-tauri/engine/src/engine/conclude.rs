@@ -32,6 +32,9 @@ impl Engine {
         let Server { registration, plan, redactor, .. } = server;
         let mut redactor = Cow::Borrowed(redactor);
         evidence.helper_headers.iter().for_each(|(name, value)| redactor.to_mut().learn_header(name, value));
+        if let Some(CallChoice::Make(call)) = &evidence.choice {
+            redactor.to_mut().learn_calls(&call.steps);
+        }
         let traits = match (&evidence.handshake, &evidence.listing) {
             (Ok(handshake), Some(Ok(listing))) => {
                 let known = self.recipes().traits(plan, Some(Introduction { handshake, tools: &listing.tools }));

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::{Engine, Server, guard};
-use crate::model::{Author, Limit, Revision};
+use crate::model::{Author, Limit, Revision, Snapshot};
 use crate::stages::history::{Day, Recorded, StoreError, Trouble};
 
 impl Engine {
@@ -40,6 +40,11 @@ impl Engine {
         logged(self.store.revisions(id)).unwrap_or_default()
     }
 
+    /// The entry as it is now, in the form that its revisions have.
+    pub fn snapshot(&self, server: &Server) -> Snapshot {
+        guard::take_snapshot(server, self.store.key())
+    }
+
     /// Says that Trilight is about to make the entries into these, so that the change is not taken for another's.
     pub fn announce_write(&self, servers: &[&Server], author: Author) {
         if let Err(error) = guard::announce(&self.store, servers, author) {
@@ -55,6 +60,11 @@ impl Engine {
     /// Changes whenever another process has written to the store.
     pub fn store_version(&self) -> Option<i64> {
         logged(self.store.foreign_version())
+    }
+
+    /// Changes when the store has been replaced, after which a survey's fingerprints may be void.
+    pub fn store_generation(&self) -> u32 {
+        self.store.generation()
     }
 
     /// Keyed with this machine's secret, so that it tells nothing of the parts.

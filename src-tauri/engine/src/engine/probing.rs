@@ -11,7 +11,7 @@ use super::{Engine, OnProgress, Outcome, ProbeOptions, Progress, Server, Trigger
 use crate::model::RawFinding;
 use crate::model::cause::{NotProbed, SecondCopy};
 use crate::stages::history::Mode;
-use crate::stages::process;
+use crate::stages::process::{self, Eviction};
 
 /// Servers that one probe can answer for, each with its place in the caller's list.
 type Group = Vec<(usize, Arc<Server>)>;
@@ -117,7 +117,7 @@ async fn reason_to_pass_over(server: &Arc<Server>, trigger: Trigger) -> Option<R
         let server = server.clone();
         blocking(move || server.plan.process().is_some_and(process::copy_is_running))
     };
-    if server.traits.evicts_copy && copy_is_running().await {
+    if would_end_a_copy(server).await {
         return Some(RawFinding::note(SecondCopy::Evicts));
     }
     match server.mode() {
@@ -128,5 +128,20 @@ async fn reason_to_pass_over(server: &Arc<Server>, trigger: Trigger) -> Option<R
             copy_is_running().await.then(|| RawFinding::note(SecondCopy::InUse))
         }
         _ => None,
+    }
+}
+
+async fn would_end_a_copy(server: &Arc<Server>) -> bool {
+    let Some(process) = server.plan.process() else { return false };
+    let (plan, is_known_to_evict) = (process.clone(), server.traits.evicts_copy);
+    let (eviction, is_running) = blocking(move || {
+        let eviction = Eviction::of(&plan);
+        let is_running = (is_known_to_evict || eviction.is_some()) && process::copy_is_running(&plan);
+        (eviction, is_running)
+    })
+    .await;
+    match eviction {
+        Some(eviction) if !is_running => eviction.has_live_container(process).await,
+        _ => is_running,
     }
 }

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use crate::model::redact::{Redacted, Redactor};
 use crate::model::{
-    CallChoice, Case, Details, Diagnosis, Evidence, Layer, Layers, Light, State, ToolSummary, TranscriptLine, Verdict,
-    milliseconds,
+    CallChoice, CallEvidence, Case, Channel, Details, Diagnosis, Evidence, Layer, Layers, Light, State, ToolSummary,
+    TranscriptLine, Verdict, milliseconds,
 };
 
 const LONGEST_NAME: usize = 300;
@@ -32,7 +32,7 @@ pub(super) fn verdict(case: &Case<'_>, diagnosis: &Diagnosis, redactor: &Redacto
     let line = |TranscriptLine { ms, channel, text }: &TranscriptLine<String>| TranscriptLine {
         ms: *ms,
         channel: *channel,
-        text: redactor.text(text).clipped(LONGEST_DESCRIPTION),
+        text: redactor.output(text).clipped(LONGEST_DESCRIPTION),
     };
     let details = Details {
         tools: summaries(&case.kept_tools(), redactor),
@@ -50,7 +50,7 @@ pub(super) fn verdict(case: &Case<'_>, diagnosis: &Diagnosis, redactor: &Redacto
         observer: plan.process().map(|_| evidence.observation.used),
         memory_kib: evidence.aftermath.memory_bytes.and_then(|bytes| (bytes / 1024).try_into().ok()),
         steps: evidence.steps.clone(),
-        transcript: evidence.transcript.iter().map(line).collect(),
+        transcript: lines_worth_keeping(evidence, diagnosis).map(line).collect(),
         ..Details::default()
     };
     let mut findings: Vec<_> = diagnosis.findings.iter().map(|raw| redactor.finding(raw)).collect();
@@ -67,6 +67,23 @@ pub(super) fn verdict(case: &Case<'_>, diagnosis: &Diagnosis, redactor: &Redacto
         findings,
         details,
     }
+}
+
+/// What a server logs while it gives a good answer tells of no fault, and may be that answer.
+fn lines_worth_keeping<'a>(
+    evidence: &'a Evidence,
+    diagnosis: &Diagnosis,
+) -> impl Iterator<Item = &'a TranscriptLine<String>> {
+    let is_answered = |call: &CallEvidence| call.answer.as_ref().is_ok_and(|result| result["isError"] != true);
+    let is_quoted = diagnosis.findings.iter().any(|raw| raw.layer == Some(Layer::Call) && raw.evidence.is_some());
+    let is_good = evidence.calls.iter().all(is_answered) && !is_quoted;
+    let is_call = |line: &TranscriptLine<String>| line.channel == Channel::Sent && line.text.contains(" tools/call ");
+    let first_call = evidence.transcript.iter().position(is_call).filter(|_| is_good).unwrap_or(usize::MAX);
+    let is_output = |line: &TranscriptLine<String>| {
+        matches!(line.channel, Channel::Stderr | Channel::Stdout) || line.text.starts_with("notifications/message")
+    };
+    let lines = evidence.transcript.iter().enumerate();
+    lines.filter(move |(at, line)| *at < first_call || !is_output(line)).map(|(_, line)| line)
 }
 
 fn summaries(tools: &[Value], redactor: &Redactor) -> Vec<ToolSummary> {

@@ -203,6 +203,7 @@ impl Engine {
         }
         let mut redactor = Redactor::for_launch(&registration.definition, &plan);
         redactor.learn_environment(&self.machine.env);
+        record.preferences.check.iter().for_each(|check| redactor.learn_calls(&check.steps));
         let mut findings: Vec<_> = registration.findings.iter().map(|raw| redactor.finding(raw)).collect();
 
         let key = self.store.key();

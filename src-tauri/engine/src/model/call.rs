@@ -163,6 +163,8 @@ pub struct Traits {
     pub needs: Vec<String>,
     /// A folder that it writes in but does not make. A call that only reads would not miss it.
     pub data_folder: Option<std::path::PathBuf>,
+    /// The flag or variable that would name its data file in full. Without it, the file lies beside the server's code.
+    pub unset_data_setting: Option<String>,
     /// The folders that it was told to serve. It passes over a missing one, and a call proves only one of them.
     pub served_folders: Vec<std::path::PathBuf>,
     /// Process names of the application that it lives in.

@@ -30,3 +30,16 @@ pub(crate) fn open_private_file(path: &Path) -> io::Result<File> {
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.read(true).write(true).create(true).truncate(false).open(path)
 }
+
+/// Tells a file from another that takes its place while it is open. `None` if there is no file at `path`.
+#[cfg(unix)]
+pub(crate) fn file_id(path: &Path) -> Option<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).ok().map(|metadata| (metadata.dev(), metadata.ino()))
+}
+
+/// Windows lets nothing take the place of an open database, so a file only has to be there.
+#[cfg(not(unix))]
+pub(crate) fn file_id(path: &Path) -> Option<(u64, u64)> {
+    path.exists().then_some((0, 0))
+}

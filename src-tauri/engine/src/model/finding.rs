@@ -12,7 +12,7 @@ use crate::model::redact::{Redacted, Redactor};
 const LONGEST_EVIDENCE: usize = 600;
 
 /// Ordered from the mildest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Note,
@@ -21,7 +21,7 @@ pub enum Severity {
 }
 
 /// A finding as it is stored and shown. Its words are the Fluent message `CODE`, or `CODE--VARIANT`, and that message's `.remedy`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Finding<Text = Redacted> {
     pub code: Code,
     pub variant: Option<String>,
@@ -137,8 +137,8 @@ impl Finding {
 impl Redactor {
     pub fn finding(&self, raw: &RawFinding) -> Finding {
         let Finding { code, variant, severity, layer, params, evidence } = raw.spelled();
-        let line = |text: String| self.text(&text).clipped(LONGEST_EVIDENCE);
-        let params = params.into_iter().map(|(name, value)| (name, line(value))).collect();
-        Finding { code, variant, severity, layer, params, evidence: evidence.map(line) }
+        let params = params.into_iter().map(|(name, value)| (name, self.text(&value).clipped(LONGEST_EVIDENCE)));
+        let evidence = evidence.map(|line| self.output(&line).clipped(LONGEST_EVIDENCE));
+        Finding { code, variant, severity, layer, params: params.collect(), evidence }
     }
 }

@@ -10,6 +10,8 @@ mod evidence;
 mod facts;
 pub(crate) mod files;
 mod finding;
+#[cfg(test)]
+pub(crate) mod fuzz;
 mod http_fault;
 pub mod i18n;
 mod light;

@@ -104,6 +104,9 @@ impl std::fmt::Debug for Definition {
 pub struct Context {
     /// The project folder that the client is started in.
     pub folder: Option<PathBuf>,
+    /// The current folder, where the client would start this server but has not been told to trust it. `python -m`,
+    /// `npx` and `uv` run what they find in their folder, so the server starts at home instead.
+    pub untrusted_folder: Option<PathBuf>,
     /// Written in the common `mcpServers` form, which the client reads besides its own.
     pub portable: bool,
     /// Values for `${name}` that belong to this entry, such as a plugin's folder.

@@ -62,7 +62,8 @@ impl Bundle {
         let system = system::describe(&engine.machine, servers, &redactor).await;
 
         let statuses: Vec<_> = sections.iter().map(|section| section.status.clone()).collect();
-        let report = Report::new(engine, &files, &statuses, language, true);
+        let mut report = Report::new(engine, &files, &statuses, language, true);
+        report.servers.iter_mut().for_each(|server| server.approval = None);
         let tally = Tally::of(statuses.iter().map(|status| status.attention()));
         let headline = Headline::new(tally, &Survey { files, ..Survey::default() }, &engine.machine, language);
         let page = html::page(
@@ -128,6 +129,7 @@ fn knowing_all(engine: &Engine, survey: &Survey) -> Redactor {
     redactor.learn_environment(&engine.machine.env);
     for server in &survey.servers {
         redactor.learn_definition(&server.registration.definition);
+        server.check.iter().for_each(|check| redactor.learn_calls(&check.steps));
         server.plan.process().iter().for_each(|process| redactor.learn_environment(&process.env));
     }
     redactor

@@ -72,7 +72,7 @@ impl Section {
         let line = |line: &str| format!("{}\n", everyone.text(&without_payload(line)).clipped(LONGEST_LOG_LINE));
         let log = logs::tail(&engine.machine, &server.registration, LOG_LINES).map(|tail| {
             // Redacted whole before anything is cut, since a secret can span lines.
-            let text = everyone.text(server.redactor.text(&tail.text).as_str());
+            let text = everyone.output(server.redactor.text(&tail.text).as_str());
             Log { path: printable(&tail.path.to_string_lossy()), text: text.as_str().lines().map(line).collect() }
         });
         Self { log, ..self }

@@ -41,6 +41,7 @@ pub(super) struct Driver {
     /// The scheduled probes under way, each with the ids that it answers for.
     running: Vec<(Vec<String>, AbortHandle)>,
     store_version: Option<i64>,
+    store_generation: u32,
     survey_at: Instant,
     ask_battery_at: Instant,
     settle: Duration,
@@ -58,6 +59,7 @@ impl Driver {
             tasks: JoinSet::new(),
             running: Vec::new(),
             store_version: None,
+            store_generation: engine.store_generation(),
             survey_at: Instant::now(),
             ask_battery_at: Instant::now(),
             settle: SETTLE,
@@ -166,6 +168,12 @@ impl Driver {
         })
         .await;
         self.store_version = version;
+        // A new store may have a new key, and so new fingerprints, and a new lock for the schedule.
+        let generation = self.engine().store_generation();
+        if std::mem::replace(&mut self.store_generation, generation) != generation {
+            self.lease.release();
+            self.survey_at = Instant::now();
+        }
 
         let Turn { outdated, batches, notices, probed_elsewhere, looks_different, needs_survey, next_due } = turn;
         outdated.iter().for_each(|id| self.cancel(id));

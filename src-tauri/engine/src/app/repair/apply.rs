@@ -51,7 +51,11 @@ async fn attempt(repairer: &Repairer, prepared: &Prepared) -> Result<Applied, Bo
         }
         None => candidate.registration.trust == Trust::Own && !candidate.traits.intrusive_launch && !candidate.dormant,
     };
-    let tried: Vec<_> = candidates.iter().filter(may_launch).cloned().collect();
+    let with_saved_check = |candidate: &Arc<Server>| match before.by_id(&candidate.id) {
+        Some(old) if old.check.is_some() => Arc::new(candidate.with_check_of(old)),
+        _ => candidate.clone(),
+    };
+    let tried: Vec<_> = candidates.iter().filter(may_launch).map(with_saved_check).collect();
     let reason = prepared.steps[0].reason.as_ref();
     let cold = reason.is_some_and(|finding| finding.code() == Code::ColdStartSlow);
     let outcomes =
@@ -134,8 +138,12 @@ fn helps(prepared: &Prepared, now: &Verdict) -> bool {
         let is_same = |other: &&Finding| other.code == reason.code && program(other) == program(&reason);
         now.findings.iter().filter(is_same).any(|same| same.severity >= reason.severity)
     };
-    let broke =
-        |layer| was(layer).works() && !is(layer).works() || was(layer) == State::Unproven && is(layer) == State::Fail;
+    // The call before may have had a permission for that once.
+    let was_tried = |layer| layer != Layer::Call || now.details.awaits_permission.is_none();
+    let broke = |layer| {
+        was(layer).works() && !is(layer).works() && was_tried(layer)
+            || was(layer) == State::Unproven && is(layer) == State::Fail
+    };
     // A program that now asks to be signed in has been found and started.
     let got_further = step.kind == Kind::AddToPath
         && now
@@ -162,7 +170,8 @@ fn record(repairer: &Repairer, prepared: &Prepared, candidates: &[Arc<Server>]) 
     }
 }
 
-/// Makes a write that turns `before` into `after`, tells the guard whose it is, and carries approvals over.
+/// Makes a write that turns `before` into `after`, tells the guard whose it is, and carries approvals and saved
+/// checks over.
 pub(super) fn commit(
     repairer: &Repairer,
     before: &Survey,
@@ -181,6 +190,11 @@ pub(super) fn commit(
     for (old, new) in changed {
         if old.hold.is_none() && old.registration.trust != Trust::Own && rests_on_the_same(old, new) {
             approve(engine, new);
+        }
+        if let Some(saved) = old.check.as_ref().filter(|_| old.fingerprint != new.fingerprint)
+            && let Err(error) = engine.save_check(new, |check| check.clone_from(saved))
+        {
+            tracing::warn!(%error, "cannot keep the saved check of a repaired server");
         }
     }
     Ok(())

@@ -91,6 +91,9 @@ impl Prepared {
                         .with("version", &installation.version)
                         .with("folder", installation.folder.display())
                         .cautioned();
+                    if let Some(obstacle) = remedies::direct::data_left_behind(server, &wanted).await {
+                        prepared.forbid(obstacle);
+                    }
                     prepared.installation = Some(installation);
                 }
                 Err(failure) => {

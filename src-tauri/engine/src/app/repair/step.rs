@@ -93,6 +93,8 @@ pub(super) struct Step {
 pub(super) struct Wanted {
     pub order: Order,
     pub version: Option<String>,
+    /// The installation that an update leaves. A runner's copy is in its cache.
+    pub replaces: Option<PathBuf>,
     /// The command that runs a script, as it is to be written.
     pub runtime: Option<String>,
     /// The server's own arguments, as they are written.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -25,7 +26,7 @@ pub struct Change {
     pub differences: Vec<Difference>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS, JsonSchema)]
 pub struct Difference {
     pub field: String,
     pub before: Option<String>,
@@ -65,13 +66,17 @@ impl ConfigHistory {
     }
 }
 
-fn differences(before: &Snapshot, after: &Snapshot, language: Language) -> Vec<Difference> {
-    let describe = |field: &Field| match &field.shown {
+pub(super) fn describe(field: &Field, language: Language) -> String {
+    match &field.shown {
         Some(text) => text.to_string(),
         None => language.format("value-length", &[("length", &field.length)]),
-    };
+    }
+}
+
+fn differences(before: &Snapshot, after: &Snapshot, language: Language) -> Vec<Difference> {
     let difference = |name: &str| {
-        let [before, after] = [before, after].map(|snapshot| snapshot.fields.get(name).map(describe));
+        let [before, after] =
+            [before, after].map(|snapshot| snapshot.fields.get(name).map(|field| describe(field, language)));
         let looks_the_same = before == after;
         let after = after
             .map(|value| if looks_the_same { language.format("value-another", &[("value", &value)]) } else { value });

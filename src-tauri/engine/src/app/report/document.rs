@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Tally, warnings};
+use super::{ApprovalRequest, Tally, warnings};
 use crate::app::deep_check::DeepCheck;
 use crate::engine::{Attention, Engine, Server, Status, SurveyedFile};
 use crate::model::i18n::{Language, Wording};
@@ -74,6 +74,9 @@ pub struct ServerEntry {
     pub launch_details: Option<LaunchDetails>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<Details>,
+    /// For a project's server that has changed since it was approved. Never in the bundle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval: Option<ApprovalRequest>,
     /// With `--deep`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deep: Option<DeepCheck>,
@@ -148,11 +151,15 @@ impl Report {
         language: Language,
         verbose: bool,
     ) -> Self {
+        let entry = |status: &Status| ServerEntry {
+            approval: ApprovalRequest::of(engine, &status.server, language).filter(|request| request.since_approval),
+            ..ServerEntry::new(status, language, verbose)
+        };
         Self {
             schema: SCHEMA,
             summary: Tally::of(statuses.iter().map(Status::attention)),
             files: files.iter().map(|file| FileEntry::new(file, language)).collect(),
-            servers: statuses.iter().map(|status| ServerEntry::new(status, language, verbose)).collect(),
+            servers: statuses.iter().map(entry).collect(),
             warnings: warnings(engine, language),
         }
     }
@@ -213,6 +220,7 @@ impl ServerEntry {
             suggestions: suggestions.map(|it| SuggestionEntry { tool: it.tool.clone(), cost: it.cost }).collect(),
             launch_details: verbose.then(|| LaunchDetails::new(&server.plan, &server.redactor)),
             details: details.filter(|_| verbose).cloned(),
+            approval: None,
             deep: None,
         }
     }

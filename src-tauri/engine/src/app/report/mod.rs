@@ -1,5 +1,6 @@
 //! What the engine's results look like from outside: the JSON document, the window's views and the chart.
 
+mod approval;
 mod changes;
 mod chart;
 mod document;
@@ -8,6 +9,7 @@ mod problem;
 mod view;
 mod words;
 
+pub use approval::ApprovalRequest;
 pub use changes::{Change, ConfigHistory, Difference};
 pub use chart::{Chart, ChartPoint, Span};
 pub use document::{FileEntry, History, Report, ServerEntry, WordedFinding};

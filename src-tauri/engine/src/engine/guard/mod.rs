@@ -6,6 +6,7 @@ mod snapshot;
 
 use chrono::{DateTime, TimeDelta, Utc};
 
+pub(super) use self::snapshot::take as take_snapshot;
 pub(crate) use self::snapshot::{command_line, credentials};
 use crate::engine::Server;
 use crate::model::{Author, Head, Revision, Standing};

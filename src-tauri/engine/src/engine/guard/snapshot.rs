@@ -12,7 +12,7 @@ use crate::stages::history::Key;
 const LONGEST_SHOWN: usize = 2000;
 const MOST_PARTS: usize = 64;
 
-pub(super) fn take(server: &Server, key: &Key) -> Snapshot {
+pub(in crate::engine) fn take(server: &Server, key: &Key) -> Snapshot {
     let (definition, redactor) = (&server.registration.definition, &server.redactor);
     let Definition { transport, command, args, env, cwd, url, headers, header_helper, extra } = definition;
     let mut fields = BTreeMap::new();

@@ -15,6 +15,7 @@ pub enum ConfigSyntax {
     BadEscape,
     ControlCharacter,
     WideSpace,
+    BareReturn,
     TabIndent,
     CodeFence,
     NoBraces,

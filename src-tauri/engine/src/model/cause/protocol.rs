@@ -203,6 +203,10 @@ pub enum LimitExceeded {
     Flood,
     FileTooLarge { most: Count },
     FileTooDeep { most: Count },
+    FileTooManyValues { most: Count },
     FileTooManyAliases,
     FileNotAFile,
+    EntryTooLarge { most: Count },
+    EntryTooMany { most: Count },
+    EntriesTooLarge { most: Count },
 }

@@ -12,6 +12,10 @@ pub enum NeedsApproval {
     Plain(ApproveCommand),
     Changed(ApproveCommand),
     CannotPin(ApproveCommand),
+    Folder {
+        path: String,
+        folder: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

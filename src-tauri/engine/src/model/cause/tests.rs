@@ -37,6 +37,7 @@ fn has_a_place(cause: &Cause) -> bool {
     let id = message_id(cause);
     id.starts_with("config-")
         || id.starts_with("limit-exceeded--file-")
+        || id.starts_with("limit-exceeded--entr")
         || matches!(
             cause,
             Cause::StaleSetting(StaleSetting::Plain { .. }) | Cause::Shadowed(_) | Cause::Disabled { .. }

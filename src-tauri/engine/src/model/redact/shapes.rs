@@ -31,8 +31,24 @@ const SECRET_STEMS: &[&str] =
     &["TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL", "APIKEY", "ACCESSKEY", "PRIVATEKEY"];
 /// A name that ends in one of these tells about a credential without being one.
 const ABOUT_WORDS: &[&str] = &[
-    "FILE", "PATH", "DIR", "SOCK", "TYPE", "METHOD", "MODE", "NAME", "LIMIT", "COUNT", "TOKENS", "TIMEOUT", "ENABLED",
-    "PORT", "HOST", "VAR", "PROVIDER", "TTL",
+    "FILE", "PATH", "DIR", "SOCK", "TYPE", "METHOD", "MODE", "NAME", "LIMIT", "COUNT", "TIMEOUT", "ENABLED", "PORT",
+    "HOST", "VAR", "PROVIDER", "TTL",
+];
+/// Beside one of these, `TOKENS` are a model's.
+const COUNTING_WORDS: &[&str] = &[
+    "MAX",
+    "MAXIMUM",
+    "MIN",
+    "MINIMUM",
+    "NUM",
+    "TOTAL",
+    "INPUT",
+    "OUTPUT",
+    "PROMPT",
+    "COMPLETION",
+    "BUDGET",
+    "CONTEXT",
+    "THINKING",
 ];
 const TOKEN_PREFIXES: &[&str] = &[
     "sk-",
@@ -83,6 +99,7 @@ const TOKEN_PREFIXES: &[&str] = &[
     "eyJ",
 ];
 const SHORTEST_TOKEN: usize = 20;
+const LONGEST_REREAD: usize = 256;
 
 /// Whether a variable, header, flag or query parameter of this name holds a credential.
 pub fn is_secret_name(name: &str) -> bool {
@@ -91,19 +108,53 @@ pub fn is_secret_name(name: &str) -> bool {
     let whole = name.to_ascii_uppercase();
     let is_secret =
         words.iter().any(|word| SECRET_WORDS.contains(word)) || SECRET_STEMS.iter().any(|stem| whole.contains(stem));
-    is_secret && name != "PWD" && words.last().is_some_and(|last| !ABOUT_WORDS.contains(last))
+    let is_a_count = words.contains(&"TOKENS") && words.iter().any(|word| COUNTING_WORDS.contains(word));
+    is_secret && !is_a_count && name != "PWD" && words.last().is_some_and(|last| !ABOUT_WORDS.contains(last))
 }
 
 /// Whether `text` reads as generated, not as words: letters, digits and case keep changing.
 pub(in crate::model) fn looks_random(text: &str) -> bool {
+    let count = changes_in(text);
+    text.len() >= 8 && !text.contains(char::is_whitespace) && count >= 3 && count * 7 >= text.len()
+}
+
+fn changes_in(text: &str) -> usize {
     let changes = |pair: &&[u8; 2]| {
         let [a, b] = **pair;
         a.is_ascii_alphanumeric()
             && b.is_ascii_alphanumeric()
             && (a.is_ascii_digit() != b.is_ascii_digit() || a.is_ascii_lowercase() && b.is_ascii_uppercase())
     };
-    let count = text.as_bytes().array_windows().filter(changes).count();
-    text.len() >= 8 && !text.contains(char::is_whitespace) && count >= 3 && count * 7 >= text.len()
+    text.as_bytes().array_windows().filter(changes).count()
+}
+
+/// Long runs of base64 or hexadecimal. A path stays, though a cache gives its folders such names.
+pub(super) fn opaque_words(text: &str) -> Vec<Hit> {
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || "+/_-.\\~@".contains(c);
+    let (mut hits, mut start) = (Vec::new(), 0);
+    for piece in text.split_inclusive(|c| !is_in_word(c)) {
+        let word = piece.trim_end_matches(|c| !is_in_word(c) || ".\\".contains(c));
+        let is_path = word.starts_with('/') || word.contains(['.', '\\', '~', '@']);
+        let has_digits = word.bytes().filter(u8::is_ascii_digit).count() >= 2;
+        if word.len() >= SHORTEST_TOKEN && !is_path && has_digits && changes_in(word) * 4 >= word.len() {
+            hits.push(Hit { span: start..start + word.len(), length: word.len() });
+        }
+        start += piece.len();
+    }
+    hits
+}
+
+/// Whether a shell or an interpreter could make anything run of this text.
+pub(crate) fn reads_as_code(text: &str) -> bool {
+    const SCRIPTS: &[&str] =
+        &[".js", ".cjs", ".mjs", ".ts", ".py", ".sh", ".ps1", ".cmd", ".bat", ".exe", ".so", ".dll"];
+    let has_spaces = text.contains([' ', '\t']);
+    let names_file = |word: &str| {
+        ["./", "../", ".\\", "~/"].iter().any(|start| word.starts_with(start))
+            || SCRIPTS.iter().any(|ending| word.ends_with(ending))
+    };
+    let joins_commands = has_spaces && text.contains([';', '|', '\n']) || text.contains("&&");
+    text.contains("$(") || text.matches('`').count() > 1 || joins_commands || text.split_whitespace().any(names_file)
 }
 
 pub(in crate::model) fn is_placeholder(value: &str) -> bool {
@@ -163,7 +214,8 @@ fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
 pub(in crate::model) fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
     text.match_indices("://").flat_map(move |(at, _)| {
         let start = at + 3;
-        let url = text[start..].split(|c: char| c.is_whitespace() || c == '"').next().unwrap_or_default();
+        let before_next = text[start..].split("://").next().unwrap_or_default();
+        let url = before_next.split(|c: char| c.is_whitespace() || c == '"').next().unwrap_or_default();
         ends_of_login(url).into_iter().flatten().filter_map(move |end| {
             let credentials = &url[..end];
             let span = match credentials.find(':') {
@@ -212,8 +264,13 @@ pub(in crate::model) struct NamedValue {
 /// The values that follow a credential's name.
 pub(in crate::model) fn named_values(text: &str) -> impl Iterator<Item = NamedValue> {
     const QUOTES: [char; 3] = ['"', '\'', '\\'];
-    runs(text).filter_map(|name| {
-        let after_name = &text[name.end..];
+    let mut read_until = 0;
+    runs(text).filter_map(move |name| {
+        // Reading the value of every name inside a long value would take quadratic time.
+        if name.start < read_until && read_until - name.start > LONGEST_REREAD {
+            return None;
+        }
+        let after_name = text[name.end..].trim_start_matches(']');
         let at_sign = after_name.trim_start_matches(QUOTES).trim_start_matches(' ');
         let spaced = at_sign.strip_prefix(['=', ':'])?.trim_start_matches(' ');
         if !is_secret_name(&text[name.clone()]) {
@@ -223,11 +280,13 @@ pub(in crate::model) fn named_values(text: &str) -> impl Iterator<Item = NamedVa
         let quote = spaced[..spaced.len() - unquoted.len()].to_owned();
         let bare = ["Bearer ", "Basic ", "Token "].iter().find_map(|scheme| unquoted.strip_prefix(scheme));
         let start = text.len() - bare.unwrap_or(unquoted).len();
-        let value = match text[start..].lines().next()?.find(&quote) {
+        let closing = text[start..].find(&quote).filter(|end| !text[start..start + end].contains('\n'));
+        let value = match closing {
             Some(end) if !quote.is_empty() => start..start + end,
             _ if spaced.starts_with(QUOTES) && spaced.len() - unquoted.len() > 2 => return None,
             _ => value_at(text, start),
         };
+        read_until = read_until.max(value.end);
         let is_assignment = if quote.is_empty() {
             after_name.starts_with('=') && after_name.len() == spaced.len() + 1
         } else {

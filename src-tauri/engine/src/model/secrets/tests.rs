@@ -117,6 +117,12 @@ fn well_known_shapes_are_hidden_unannounced() {
 }
 
 #[test]
+fn a_passphrase_that_a_long_lines_end_cuts_through_is_hidden() {
+    let line = crate::model::text::clip("refused: correct horse battery staple", 26);
+    assert_eq!(with_env("PASSWORD", "correct horse battery staple").text(&line).as_str(), "refused: [secret:28]");
+}
+
+#[test]
 fn a_short_password_does_not_eat_longer_words() {
     assert_eq!(with_env("DB_PASSWORD", "root").text("chroot as root").as_str(), "chroot as [secret:4]");
 }

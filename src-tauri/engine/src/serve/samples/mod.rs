@@ -2,6 +2,7 @@
 
 mod server;
 
+use std::io::Write;
 use std::path::Path;
 use std::{env, fs, io, process};
 
@@ -38,7 +39,7 @@ pub fn serve_if_asked() {
         process::exit(match server::serve(sample) {
             Ok(()) => 0,
             Err(error) => {
-                eprintln!("Error: {error}");
+                writeln!(io::stderr(), "Error: {error}").ok();
                 1
             }
         });

@@ -90,3 +90,28 @@ proptest! {
         }
     }
 }
+
+/// Words are parted by tabs. All that reads a launch's words is tried, the search for its secrets too.
+#[test]
+fn fuzz_command_line() {
+    let samples = [
+        "bash\t-lc\tcd \"$HOME\" && A=$(cat k) exec npx -y -p kit@2 serve `id` 2>&1 | tee log # x\tname\t$@",
+        "cmd.exe\t/d\t/c\tset A=1&& C:\\node\\npx.cmd --yes @acme/demo@latest \"a b\"",
+        "pwsh\t-Command\t& 'uv' tool run --from=kit[cli]>=2 serve; wsl -d x -- python3.12 -um notes",
+        "env\t-u\tA\tB=1\top\trun\t--\tdocker\t--context\tfar\trun\t-ite\tKEY=x9Kq2Lm7\t--name=n\timage:1@sha256:0a",
+        "node\t--require\ta.js\ts.js\t-u\tme:pw\t--header=Authorization: Basic bWU6cHc=\t{\"apiKeys\":[\"%41b\\u00e9&amp;\"]}",
+        "db\tredis://:p@ss/w@h?config=eyJrZXkiOiJhYmNkIn0&auth[token]=%7B#key=1\tUid=a;Pwd={b;c};\t-----BEGIN PRIVATE KEY-----",
+    ];
+    crate::model::fuzz::run("command-line", &samples, |bytes| {
+        let text = String::from_utf8_lossy(bytes);
+        let mut words = text.split('\t').map(str::to_owned);
+        let (command, args) = (words.next().unwrap_or_default(), Vec::from_iter(words));
+        for step in CommandLine::read(&command, &args).unwrapped() {
+            drop((step.module(), step.named_packages(), step.own_args(), step.operands()));
+        }
+        super::package::PackageLaunch::recognise(&command, &args);
+        let mut redactor = crate::model::redact::Redactor::default();
+        redactor.learn_definition(&crate::model::Definition { command: Some(command), args, ..Default::default() });
+        redactor.output(&text);
+    });
+}

@@ -5,7 +5,8 @@ use crate::model::names::is_plain_name;
 
 pub(crate) fn parse(text: &str) -> Vec<(String, String)> {
     let mut variables = Vec::new();
-    let mut rest = text;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut rest = text.as_str();
     while !rest.is_empty() {
         let line_end = rest.find('\n').map_or(rest.len(), |at| at + 1);
         let Some((name, after)) = assignment(rest, line_end) else {
@@ -31,7 +32,7 @@ fn value(text: &str) -> (String, &str) {
     if let Some(quote) = text.chars().next().filter(|first| "\"'`".contains(*first))
         && let Some((end, _)) = text.match_indices(quote).skip(1).find(|(at, _)| !text[..*at].ends_with('\\'))
     {
-        let value = text[1..end].replace("\r\n", "\n");
+        let value = text[1..end].to_owned();
         return (if quote == '"' { value.replace("\\n", "\n").replace("\\r", "\r") } else { value }, &text[end..]);
     }
     let (value, after) = text.split_at(text.find(['#', '\n']).unwrap_or(text.len()));

@@ -20,7 +20,12 @@ use strum::IntoStaticStr;
 use crate::model::Format;
 pub(crate) use text::read_text;
 
-pub(crate) const MOST_BYTES: u64 = 256 << 20;
+/// Claude Code keeps its history in the same file as its servers.
+const MOST_JSON_BYTES: u64 = 256 << 20;
+/// Any other file is held whole, at many times its size.
+const MOST_OTHER_BYTES: u64 = 8 << 20;
+/// Of the JSON that is wanted.
+pub(crate) const MOST_VALUES: usize = 1_000_000;
 pub(crate) const MOST_LEVELS: usize = 128;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr)]
@@ -40,6 +45,8 @@ pub(crate) enum Flaw {
     ControlCharacter,
     /// A full-width or no-break space between values.
     WideSpace,
+    /// A TOML line that ends in a carriage return alone.
+    BareReturn,
     /// YAML indented with tabs.
     TabIndent,
     /// The backticks that were around a snippet.
@@ -54,6 +61,7 @@ pub(crate) enum Flaw {
     Unreadable,
     NotAFile,
     TooLarge,
+    TooManyValues,
     TooDeep,
     TooManyAliases,
 }
@@ -75,14 +83,19 @@ impl Fault {
 
     fn at(flaw: Flaw, text: &str, offset: usize) -> Self {
         let before = &text[..text.floor_char_boundary(offset)];
-        let on_line = before.rsplit('\n').next().unwrap_or_default();
-        let line = before.bytes().filter(|byte| *byte == b'\n').count() + 1;
+        let on_line = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let line = before.matches('\n').count() + bare_returns(before).count() + 1;
         Self { flaw, line: line as u32, column: on_line.chars().count() as u32 + 1, detail: None }
     }
 
     fn because(self, detail: impl ToString) -> Self {
         Self { detail: Some(detail.to_string()), ..self }
     }
+}
+
+/// Where a carriage return ends a line by itself, as on the first Macs.
+fn bare_returns(text: &str) -> impl Iterator<Item = usize> {
+    text.match_indices('\r').map(|(at, _)| at).filter(|at| !text[at + 1..].starts_with('\n'))
 }
 
 /// The line of each key and list item, in the shape of the value.
@@ -126,13 +139,20 @@ impl Document {
 /// Whether the value under these keys is wanted. JSON that is not wanted is checked, but never built.
 pub(crate) type Wanted = fn(&[String]) -> bool;
 
+pub(crate) fn most_bytes(format: Format) -> u64 {
+    if format == Format::Json { MOST_JSON_BYTES } else { MOST_OTHER_BYTES }
+}
+
 /// `None` when there is no such file.
 pub fn read(path: &Path, format: Format) -> Option<Document> {
     read_parts(path, format, |_| true)
 }
 
 pub(crate) fn read_parts(path: &Path, format: Format, wanted: Wanted) -> Option<Document> {
-    Some(text::read_bytes(path)?.map_or_else(Document::failed, |bytes| parse(&bytes, format, wanted)))
+    Some(
+        text::read_bytes(path, most_bytes(format))?
+            .map_or_else(Document::failed, |bytes| parse(&bytes, format, wanted)),
+    )
 }
 
 pub(crate) fn parse(bytes: &[u8], format: Format, wanted: Wanted) -> Document {

@@ -90,6 +90,48 @@ fn toml_and_yaml_give_lines_and_survive_a_bad_line() {
 }
 
 #[test]
+fn a_bare_carriage_return_is_named_in_toml_and_ends_a_line_in_json() {
+    let toml = read_as(Format::Toml, "# mine\r[s]\rb = 1\r");
+    assert_eq!((faults(&toml), toml.value), (vec![(Flaw::BareReturn, 1, 7)], json!({ "s": { "b": 1 } })));
+    let json = read_as(Format::Json, "{\r// mine\r\"b\": 1}");
+    assert_eq!((faults(&json), json.line_of(&["b"])), (vec![(Flaw::Comment, 2, 1)], Some(3)));
+}
+
+#[test]
+fn a_wide_space_in_yaml_is_named_where_it_changes_the_meaning() {
+    for (text, line, column) in [
+        ("s:\n\u{a0}\u{a0}a:\u{a0}[x]\n", 2, 1),
+        ("s:\n  a:\u{a0}[x]\n", 2, 5),
+        ("s:\n  a:\n    -\u{3000}x\n", 3, 6),
+        ("# 私の\u{3000}設定\ns:\n\u{3000}a: [x]\n", 3, 1),
+    ] {
+        let document = read_as(Format::Yaml, text);
+        assert_eq!(faults(&document), [(Flaw::WideSpace, line, column)], "{text}");
+        assert_eq!(document.value, json!({ "s": { "a": ["x"] } }), "{text}");
+    }
+    let prose = read_as(Format::Yaml, "私の\u{3000}規則: |\n  \u{3000}一\n  二\nb: 一\u{3000}二\n");
+    assert_eq!((faults(&prose), &prose.value["b"]), (vec![], &json!("一\u{3000}二")));
+}
+
+#[test]
+fn fuzz_config() {
+    let samples = [
+        r#"{"mcpServers": {"名": {"command": "C:\a b", "args": ["-y", 1.5e3, true], "env": {"A": "\u00e9\n"}}}}"#,
+        "```json\r\n\"s\": {a: 'b', /* c */ “d”: [null,], // e\r\n}\r\n```",
+        "# a\n[mcp_servers.\"s.t\"]\nargs = ['a', \"\"\"b\n\"\"\"]\nenv = { A = \"1\" }\n[[x]]\nat = 1979-05-27T07:32:00Z\n",
+        "---\nbase: &b {cmd: x}\nextensions:\n  s:\n    <<: *b\n    args:\n      - !!str 1\n      - >-\n        a\n? k\n: ~\n",
+        "export A=1 # one\nB=\"x\\\"y\nz\"\nC='$A'\n",
+    ];
+    crate::model::fuzz::run("config", &samples, |bytes| {
+        for format in [Format::Json, Format::Toml, Format::Yaml] {
+            read_as(format, bytes);
+        }
+        parse(bytes, Format::Json, |pointer| pointer.len() < 2);
+        dotenv::parse(&String::from_utf8_lossy(bytes));
+    });
+}
+
+#[test]
 fn what_is_past_the_limits_is_refused() {
     let nested = |levels: usize| "[".repeat(levels) + &"]".repeat(levels);
     assert_eq!(faults(&read_as(Format::Json, nested(MOST_LEVELS))), []);
@@ -102,9 +144,15 @@ fn what_is_past_the_limits_is_refused() {
     let bomb = "l0: &l0 [x]\n".to_owned() + &(1..12).map(level).collect::<String>();
     assert_eq!(read_as(Format::Yaml, bomb).faults[0].flaw, Flaw::TooManyAliases);
 
+    let crowded = format!("{{\"history\": [{}0]}}", "0,".repeat(MOST_VALUES));
+    assert_eq!(read_as(Format::Json, &crowded).faults[0].flaw, Flaw::TooManyValues);
+    assert_eq!(parse(crowded.as_bytes(), Format::Json, |_| false).faults, []);
+
     let folder = tempfile::tempdir().unwrap();
     let huge = folder.path().join("huge.json");
-    std::fs::File::create(&huge).unwrap().set_len(MOST_BYTES + 1).unwrap();
+    std::fs::File::create(&huge).unwrap().set_len(MOST_OTHER_BYTES + 1).unwrap();
+    assert_eq!(read(&huge, Format::Toml).unwrap().faults[0].flaw, Flaw::TooLarge);
+    std::fs::File::create(&huge).unwrap().set_len(MOST_JSON_BYTES + 1).unwrap();
     assert_eq!(read(&huge, Format::Json).unwrap().faults[0].flaw, Flaw::TooLarge);
     assert_eq!(read(folder.path(), Format::Json).unwrap().faults[0].flaw, Flaw::NotAFile);
     assert!(read(&huge.join("beneath"), Format::Json).is_none());
@@ -121,7 +169,7 @@ fn a_fifo_is_not_waited_for() {
 
 #[test]
 fn env_files_are_read_as_dotenv_reads_them() {
-    let text = "# note\r\nexport A=1 # one\r\nB = \"x#y\\nz\"\r\nC='$A\r\nmore'\r\nnot a line\r\nD=\r\nE=a=b";
+    let text = "# note\r\nexport A=1 # one\r\nB = \"x#y\\nz\"\r\nC='$A\r\nmore'\r\nnot a line\rD=\rE=a=b";
     let expected = [("A", "1"), ("B", "x#y\nz"), ("C", "$A\nmore"), ("D", ""), ("E", "a=b")];
     assert_eq!(dotenv::parse(text), expected.map(|(name, value)| (name.to_owned(), value.to_owned())));
 }

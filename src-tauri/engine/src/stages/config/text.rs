@@ -7,17 +7,17 @@ use std::path::Path;
 
 use encoding_rs::UTF_8;
 
-use super::{Fault, Flaw, MOST_BYTES};
+use super::{Fault, Flaw, MOST_OTHER_BYTES};
 
 /// `None` when the file is absent or cannot be read.
 pub(crate) fn read_text(path: &Path) -> Option<String> {
     let report = |fault: &Fault| tracing::warn!(?path, flaw = ?fault.flaw, "cannot read a file");
-    let bytes = read_bytes(path)?.inspect_err(report).ok()?;
+    let bytes = read_bytes(path, MOST_OTHER_BYTES)?.inspect_err(report).ok()?;
     Some(decode(&bytes).0.into_owned())
 }
 
 /// `None` when there is no such file.
-pub(super) fn read_bytes(path: &Path) -> Option<Result<Vec<u8>, Fault>> {
+pub(super) fn read_bytes(path: &Path, most_bytes: u64) -> Option<Result<Vec<u8>, Fault>> {
     let unreadable = |error: io::Error| Fault::whole_file(Flaw::Unreadable).because(error);
     Some(match fs::metadata(path) {
         Err(error) if is_absence(&error) => return None,
@@ -26,10 +26,10 @@ pub(super) fn read_bytes(path: &Path) -> Option<Result<Vec<u8>, Fault>> {
         Err(error) => Err(unreadable(error)),
         // Opening a FIFO would wait for a writer.
         Ok(metadata) if !metadata.is_file() => Err(Fault::whole_file(Flaw::NotAFile)),
-        Ok(metadata) if metadata.len() > MOST_BYTES => Err(Fault::whole_file(Flaw::TooLarge)),
+        Ok(metadata) if metadata.len() > most_bytes => Err(Fault::whole_file(Flaw::TooLarge)),
         Ok(metadata) => {
             let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-            let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
+            let read = File::open(path).and_then(|file| file.take(most_bytes).read_to_end(&mut bytes));
             read.map(|_| bytes).map_err(unreadable)
         }
     })

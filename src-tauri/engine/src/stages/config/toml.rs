@@ -6,6 +6,13 @@ use toml_edit::{Item, TableLike};
 use super::{Document, Fault, Flaw, Outline};
 
 pub(super) fn parse(text: &str) -> Document {
+    let Some(bare_return) = super::bare_returns(text).next() else { return parse_lines(text) };
+    let mut document = parse_lines(&text.replace("\r\n", "\n").replace('\r', "\n"));
+    document.faults.insert(0, Fault::at(Flaw::BareReturn, text, bare_return));
+    document
+}
+
+fn parse_lines(text: &str) -> Document {
     super::salvage(text, |text| {
         let parsed = toml_edit::Document::parse(text).map_err(|error| {
             let flaw = if error.message().contains("recurs") { Flaw::TooDeep } else { Flaw::Parser };

@@ -16,9 +16,47 @@ const STACK_BYTES: usize = 64 << 20;
 pub(super) fn parse(text: &str) -> Document {
     let outcome = thread::scope(|scope| {
         let reader = thread::Builder::new().stack_size(STACK_BYTES);
-        reader.spawn_scoped(scope, || super::salvage(text, parse_strictly)).ok()?.join().ok()
+        reader
+            .spawn_scoped(scope, || with_wide_spaces(text).unwrap_or_else(|| super::salvage(text, parse_strictly)))
+            .ok()?
+            .join()
+            .ok()
     });
     outcome.unwrap_or_else(|| Document::failed(Fault::whole_file(Flaw::Unreadable)))
+}
+
+/// The document as it was meant, where a no-break or full-width space stands for a plain one. To YAML it is a letter,
+/// so the file may well parse, into other keys than it seems to have.
+fn with_wide_spaces(text: &str) -> Option<Document> {
+    let first = text.find(is_wide_space)?;
+    let meant = parse_strictly(&text.replace(is_wide_space, " ")).ok()?;
+    if parse_strictly(text).is_ok_and(|written| has_same_shape(&written.value, &meant.value)) {
+        return None;
+    }
+    let is_syntax = |at: &usize| text[..*at].ends_with([':', '-', ',', '[', ' ', '\n']);
+    let at = text.match_indices(is_wide_space).map(|(at, _)| at).find(is_syntax).unwrap_or(first);
+    Some(Document { faults: vec![Fault::at(Flaw::WideSpace, text, at)], ..meant })
+}
+
+fn is_wide_space(character: char) -> bool {
+    character.is_whitespace() && !character.is_ascii()
+}
+
+/// Inside a text or a name, a wide space may well be meant.
+fn has_same_shape(written: &Value, meant: &Value) -> bool {
+    match (written, meant) {
+        (Value::Object(written), Value::Object(meant)) => {
+            let is_kept = |(key, value): (&String, &Value)| {
+                meant.get(&key.replace(is_wide_space, " ")).is_some_and(|other| has_same_shape(value, other))
+            };
+            written.len() == meant.len() && written.iter().all(is_kept)
+        }
+        (Value::Array(written), Value::Array(meant)) => {
+            written.len() == meant.len() && written.iter().zip(meant).all(|(one, other)| has_same_shape(one, other))
+        }
+        (Value::String(_), Value::String(_)) => true,
+        _ => written == meant,
+    }
 }
 
 fn parse_strictly(text: &str) -> Result<Document, Fault> {

@@ -85,7 +85,12 @@ fn judge_step(case: &Case<'_>, plan: &CallPlan, call: &CallEvidence, expected: O
         ..RawFinding::warning(cause)
     };
     let hollow = || showing(CallError::Hollow { tool: tool() });
-    let unexpected = || showing(CallError::Unexpected { tool: tool(), expected: expected.unwrap_or_default().into() });
+    let has_failed = matches!(judgement, Judgement::Failure(_));
+    let unexpected = || {
+        let cause = CallError::Unexpected { tool: tool(), expected: expected.unwrap_or_default().into() };
+        // An answer that is no failure is the user's data.
+        if has_failed { showing(cause) } else { RawFinding::warning(cause) }
+    };
 
     let mut outcome = match judgement {
         _ if is_users && as_expected == Some(true) => accepted(case, call),

@@ -6,6 +6,8 @@ mod call;
 mod catalogue;
 mod caveats;
 pub mod codes;
+#[cfg(test)]
+mod fuzz;
 mod listing;
 mod observed;
 mod outcome;

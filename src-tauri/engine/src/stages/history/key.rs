@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use hmac::{Hmac, Mac};
+use parking_lot::RwLock;
 use secrecy::{ExposeSecret, SecretBox};
 use sha2::Sha256;
 
@@ -13,40 +14,47 @@ use crate::model::Definition;
 const LENGTH: usize = 64;
 
 /// It has a file of its own, so that a copy of the database reveals nothing.
-pub struct Key(SecretBox<[u8; LENGTH]>);
+pub struct Key(RwLock<SecretBox<[u8; LENGTH]>>);
 
 impl Key {
     pub(super) fn load(folder: &Path) -> io::Result<Self> {
-        let path = folder.join("key");
-        let stored = || fs::read(&path).ok().and_then(|bytes| <[u8; LENGTH]>::try_from(bytes).ok());
-        if let Some(bytes) = stored() {
-            return Ok(Self::from_bytes(bytes));
-        }
         let mut fresh = [0; LENGTH];
         getrandom::fill(&mut fresh).map_err(|fault| io::Error::other(fault.to_string()))?;
+        let key = Self::from_bytes(fresh);
+        key.share_through(folder);
+        Ok(key)
+    }
+
+    /// Becomes the key that is kept in `folder`. Where there is none, this one is kept there.
+    pub(super) fn share_through(&self, folder: &Path) {
+        let path = folder.join("key");
+        let stored = || fs::read(&path).ok().and_then(|bytes| <[u8; LENGTH]>::try_from(bytes).ok());
         let keep = || {
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all(&fresh)?;
+            file.write_all(self.0.read().expose_secret())?;
             file.as_file().sync_all()?;
             let damaged = path.exists() && stored().is_none();
             io::Result::Ok(if damaged { file.persist(&path)? } else { file.persist_noclobber(&path)? })
         };
         // Another process may have been first, and on a read-only disk the key lasts for this run only.
-        if let Err(error) = keep()
+        if stored().is_none()
+            && let Err(error) = keep()
             && error.kind() != io::ErrorKind::AlreadyExists
         {
             tracing::warn!(%error, "cannot save the key");
         }
-        Ok(Self::from_bytes(stored().unwrap_or(fresh)))
+        if let Some(bytes) = stored() {
+            *self.0.write() = SecretBox::new(Box::new(bytes));
+        }
     }
 
     pub(super) fn from_bytes(bytes: [u8; LENGTH]) -> Self {
-        Self(SecretBox::new(Box::new(bytes)))
+        Self(RwLock::new(SecretBox::new(Box::new(bytes))))
     }
 
     /// 128 bits, in hexadecimal.
     pub fn digest<'a>(&self, parts: impl IntoIterator<Item = &'a str>) -> String {
-        let mut mac = Hmac::<Sha256>::new(self.0.expose_secret().into());
+        let mut mac = Hmac::<Sha256>::new(self.0.read().expose_secret().into());
         for part in parts {
             mac.update(&(part.len() as u64).to_le_bytes());
             mac.update(part.as_bytes());

@@ -76,6 +76,7 @@ impl Trouble {
 
 pub struct Store {
     database: Mutex<Database>,
+    folder: PathBuf,
     key: Key,
 }
 
@@ -84,7 +85,7 @@ impl Store {
     /// in memory; [`Store::troubles`] tells of both.
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
         let database = Database::open(folder)?;
-        Ok(Self { database: Mutex::new(database), key: Key::load(folder)? })
+        Ok(Self { database: Mutex::new(database), folder: folder.to_owned(), key: Key::load(folder)? })
     }
 
     pub fn key(&self) -> &Key {
@@ -100,13 +101,19 @@ impl Store {
         self.lock().is_lasting()
     }
 
-    /// Changes whenever another process has written.
+    /// Changes whenever another process has written, or another file has taken this one's place.
     pub fn foreign_version(&self) -> Result<i64, StoreError> {
-        self.read(|db| db.pragma_query_value(None, "data_version", |row| row.get(0)))
+        let in_this_file: i64 = self.read(|db| db.pragma_query_value(None, "data_version", |row| row.get(0)))?;
+        Ok((i64::from(self.generation()) << 32) + in_this_file)
+    }
+
+    /// Changes when another file has taken this one's place. The key may be another too, and so every fingerprint.
+    pub fn generation(&self) -> u32 {
+        self.lock().generation()
     }
 
     pub(crate) fn read<T>(&self, mut query: impl FnMut(&Connection) -> rusqlite::Result<T>) -> Result<T, StoreError> {
-        self.lock().attempt(|db| query(db))
+        self.present_database()?.attempt(|db| query(db))
     }
 
     /// Runs `change` in one transaction. It runs again if the file turns out to be damaged.
@@ -116,7 +123,7 @@ impl Store {
     ) -> Result<T, StoreError> {
         let deadline = Instant::now() + BUSY_WAIT;
         loop {
-            let result = self.lock().attempt_write(|db| {
+            let result = self.present_database()?.attempt_write(|db| {
                 let transaction = begin_at_once(db)?;
                 let result = change(&transaction)?;
                 transaction.commit()?;
@@ -128,6 +135,16 @@ impl Store {
                 result => return result,
             }
         }
+    }
+
+    fn present_database(&self) -> Result<MutexGuard<'_, Database>, StoreError> {
+        let mut database = self.lock();
+        let generation = database.generation();
+        database.follow_the_file()?;
+        if database.generation() != generation {
+            self.key.share_through(&self.folder);
+        }
+        Ok(database)
     }
 
     fn lock(&self) -> MutexGuard<'_, Database> {

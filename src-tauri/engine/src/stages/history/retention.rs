@@ -1,4 +1,7 @@
 //! Keeps the file bounded: old probes become one row a day, and old days go.
+//!
+//! A row is old only when the clock says so and enough later days have rows too. So a clock that is wrong, by however
+//! much, ages the history by no more than the days on which it was used.
 
 use chrono::{DateTime, TimeDelta, Utc};
 use rusqlite::{OptionalExtension, Row, Transaction, params};
@@ -54,8 +57,9 @@ impl Store {
         self.write(|db| {
             let servers: Vec<i64> =
                 db.prepare("SELECT key FROM servers")?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-            servers.into_iter().try_for_each(|server| roll_up(db, server, now))?;
-            db.execute("DELETE FROM days WHERE at < ?", [Millis(now - DAYS_KEPT)])?;
+            let old_probes = old_before(db, "probes", PROBES_KEPT, now)?;
+            servers.into_iter().try_for_each(|server| roll_up(db, server, old_probes))?;
+            db.execute("DELETE FROM days WHERE at < ?", [Millis(old_before(db, "days", DAYS_KEPT, now)?)])?;
             db.execute(
                 "DELETE FROM details WHERE NOT EXISTS (SELECT 1 FROM probes WHERE server = details.server)",
                 [],
@@ -67,11 +71,24 @@ impl Store {
     }
 }
 
-fn roll_up(db: &Transaction<'_>, server: i64, now: DateTime<Utc>) -> rusqlite::Result<()> {
+/// The time before which the rows of `table` are old.
+fn old_before(
+    db: &Transaction<'_>,
+    table: &str,
+    kept: TimeDelta,
+    now: DateTime<Utc>,
+) -> rusqlite::Result<DateTime<Utc>> {
+    let sql =
+        format!("SELECT DISTINCT at / 86400000 * 86400000 AS day FROM {table} ORDER BY day DESC LIMIT 1 OFFSET ?");
+    let first_day_kept = db.query_row(&sql, [kept.num_days() - 1], |row| row.get::<_, Millis>(0)).optional()?;
+    Ok(first_day_kept.map_or(DateTime::UNIX_EPOCH, |Millis(day)| day.min(now - kept)))
+}
+
+fn roll_up(db: &Transaction<'_>, server: i64, old_before: DateTime<Utc>) -> rusqlite::Result<()> {
     let mut first_too_many =
         db.prepare_cached("SELECT at FROM probes WHERE server = ? ORDER BY at DESC LIMIT 1 OFFSET ?")?;
     let too_many = first_too_many.query_row(params![server, MOST_PROBES], |row| row.get::<_, Millis>(0)).optional()?;
-    let until = Millis(too_many.map(|millis| millis.0).unwrap_or_default().max(now - PROBES_KEPT));
+    let until = Millis(too_many.map(|millis| millis.0).unwrap_or_default().max(old_before));
     db.prepare_cached(
         "INSERT INTO days
          SELECT server, at / 86400000 * 86400000 AS day, count(*), sum(launch = 'fail'), sum(tools = 'fail'),

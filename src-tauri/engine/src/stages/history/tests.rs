@@ -164,16 +164,65 @@ fn old_probes_become_days_and_old_days_go() {
         &store,
         &Verdict { handshake_ms: None, ..Verdict::sample(noon(), [State::Fail, State::Skipped, State::Skipped]) },
     );
-    let later = noon() + PROBES_KEPT + TimeDelta::hours(1);
-    add(&store, &Verdict::sample(later, [State::Pass; 3]));
+    let day = |number| noon() + TimeDelta::days(number);
+    let probe_daily = |days: std::ops::RangeInclusive<i64>| {
+        days.for_each(|number| add(&store, &Verdict::sample(day(number), [State::Pass; 3])));
+    };
+    probe_daily(1..=31);
 
-    store.tidy(later).unwrap();
-    let [day] = &store.days("s").unwrap()[..] else { panic!() };
-    assert_eq!((day.probes, day.failures.launch, day.failures.call), (3, 1, 1));
-    assert_eq!((day.mean_handshake_ms, day.max_handshake_ms, all(&store).len()), (Some(200), Some(300), 1));
+    store.tidy(noon() + PROBES_KEPT + TimeDelta::hours(1)).unwrap();
+    let [first] = &store.days("s").unwrap()[..] else { panic!() };
+    assert_eq!((first.probes, first.failures.launch, first.failures.call), (3, 1, 1));
+    assert_eq!((first.mean_handshake_ms, first.max_handshake_ms, all(&store).len()), (Some(200), Some(300), 31));
 
-    store.tidy(later + TimeDelta::days(500)).unwrap();
-    assert_eq!(store.days("s").unwrap(), []);
+    probe_daily(32..=500);
+    store.tidy(day(500)).unwrap();
+    assert_eq!(store.days("s").unwrap().len(), 400);
+}
+
+#[test]
+fn a_wrong_clock_ages_nothing() {
+    let folder = tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    add(&store, &Verdict::sample(noon(), [State::Pass; 3]));
+    for error in [500, 501, 9000, -9000] {
+        let now = noon() + TimeDelta::days(error);
+        add(&store, &Verdict::sample(now, [State::Pass; 3]));
+        store.tidy(now).unwrap();
+    }
+    assert_eq!(all(&store).len(), 5);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_store_that_is_open_follows_its_file_and_key_when_they_are_replaced() {
+    let mishaps: [fn(&Path); 4] = [
+        |data| fs::remove_dir_all(data).unwrap(),
+        |data| fs::remove_file(data.join(FILE_NAME)).unwrap(),
+        |data| fs::rename(data, data.with_extension("old")).unwrap(),
+        |data| {
+            fs::write(data.join("other"), "damaged".repeat(1000)).unwrap();
+            fs::rename(data.join("other"), data.join(FILE_NAME)).unwrap();
+        },
+    ];
+    for (mishap, notices_first) in mishaps.into_iter().flat_map(|mishap| [(mishap, true), (mishap, false)]) {
+        let folder = tempdir().unwrap();
+        let data = folder.path().join("data");
+        let running = Store::open(&data).unwrap();
+        add(&running, &Verdict::sample(noon(), [State::Fail; 3]));
+        let version = running.foreign_version().unwrap();
+        mishap(&data);
+        if notices_first {
+            assert_ne!(running.foreign_version().unwrap(), version);
+        }
+
+        let later = Store::open(&data).unwrap();
+        later.update_settings(|settings| settings.paused = true).unwrap();
+        add(&running, &Verdict::sample(noon(), [State::Pass; 3]));
+        assert!(running.settings().unwrap().paused);
+        assert_eq!(all(&later), [Verdict::sample(noon(), [State::Pass; 3])]);
+        assert_eq!(running.key().digest(["a"]), later.key().digest(["a"]));
+    }
 }
 
 #[test]

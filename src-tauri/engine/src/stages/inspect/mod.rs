@@ -109,7 +109,7 @@ fn whereabouts(machine: &Machine, process: &ProcessPlan, program: &str, style: S
         return Whereabouts { lookup, elsewhere: None, on_own_path: false };
     }
     let name = file_name(program);
-    let own = find_program(name, &machine.env, &machine.cwd, SpawnStyle::Resolving).ok();
+    let own = find_program(name, &machine.env, &machine.home, SpawnStyle::Resolving).ok();
     let on_own_path = own.is_some() && name == program;
     Whereabouts {
         lookup,

@@ -78,6 +78,9 @@ impl Planner {
             Habitat::Editor if self.machine.os == Os::Windows => ambient::desktop(&self.machine),
             Habitat::Editor | Habitat::Terminal => ambient::terminal(&self.machine),
         };
+        if registration.context.untrusted_folder.is_some() && env.get("PWD").is_some() {
+            env.set("PWD", self.machine.home.to_string_lossy(), Origin::Inherited);
+        }
         for (name, value) in &registration.context.fallback_env {
             if env.get(name).is_none() {
                 env.set(name, value, Origin::EnvFile);
@@ -93,6 +96,7 @@ impl Planner {
         let Machine { home, cwd, frontend, os, .. } = &self.machine;
         let usual = match rules.folder {
             _ if registration.ad_hoc => cwd,
+            _ if registration.context.untrusted_folder.is_some() => home,
             UsualFolder::Current if *frontend == Frontend::Terminal => cwd,
             UsualFolder::Desktop if *os == Os::MacOs => Path::new("/"),
             _ => home,

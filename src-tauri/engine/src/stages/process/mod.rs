@@ -4,6 +4,7 @@
 
 mod activity;
 mod container;
+mod eviction;
 mod helper;
 mod running;
 #[cfg(all(test, unix))]
@@ -19,6 +20,7 @@ use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncRead, AsyncWrite};
 
+pub(crate) use self::eviction::Eviction;
 pub(crate) use self::running::{application_is_running, copy_is_running};
 pub(crate) use self::tool::{Tool, ToolFailure};
 #[cfg(unix)]

@@ -103,6 +103,9 @@ impl Recipes {
             evicts_copy: recipes().any(|recipe| recipe.evicts),
             needs,
             data_folder: server.and_then(|(recipe, _)| subject.line.folder_of(recipe.saves_to.as_ref()?)),
+            unset_data_setting: server
+                .and_then(|(recipe, _)| recipe.saves_to.clone())
+                .filter(|setting| subject.line.folder_of(setting).is_none()),
             served_folders: server
                 .filter(|(recipe, _)| recipe.serves_folders)
                 .map(|_| subject.line.full_paths())

@@ -1,5 +1,6 @@
 //! Installs the package behind an `npx` or `uvx` launch into a lasting folder of Trilight's.
 
+mod data;
 mod npm;
 mod uv;
 
@@ -68,11 +69,11 @@ fn root(machine: &Machine) -> PathBuf {
 }
 
 impl Order {
-    /// The order behind a file that Trilight installed.
-    pub fn behind(file: &Path, machine: &Machine) -> Option<Self> {
+    /// The order behind a file that Trilight installed, and the installation's folder.
+    pub fn behind(file: &Path, machine: &Machine) -> Option<(Self, PathBuf)> {
         let root = root(machine);
         let folder = root.join(file.strip_prefix(&root).ok()?.components().next()?);
-        serde_json::from_slice(&fs::read(folder.join(RECEIPT)).ok()?).ok()
+        Some((serde_json::from_slice(&fs::read(folder.join(RECEIPT)).ok()?).ok()?, folder))
     }
 
     /// Asks the registry which version `wanted` means. Nothing is installed.

@@ -1,6 +1,6 @@
 //! Mends for a command that is written in a way that the client cannot start.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
@@ -8,6 +8,7 @@ use super::entry::Entry;
 use super::paths;
 use crate::app::repair::edit::{Edit, child};
 use crate::app::repair::step::{Kind, Phrase, Step};
+use crate::model::files::children;
 use crate::model::names::{assignment, program_stem};
 use crate::model::{Cause, Os};
 
@@ -74,7 +75,18 @@ pub(super) fn expand(entry: &Entry<'_>, key: &str, text: &str) -> Option<Step> {
         ("cwd", _) => vec![entry.set(entry.shape.cwd?, json!(expanded(entry.written.cwd.as_deref()?)?))],
         _ => return None,
     };
-    Some(Step::new(Kind::ExpandPath, edits).with("text", text).with("folder", folder))
+    let obstacle = saved_under_literal_name(entry, text)
+        .map(|file| Phrase::new("obstacle-data-file").with("file", file.display()));
+    Some(Step { obstacle, ..Step::new(Kind::ExpandPath, edits).with("text", text).with("folder", folder) })
+}
+
+/// A server that took `~/notes.db` as it stands has made a folder named `~`, and keeps its data there.
+fn saved_under_literal_name(entry: &Entry<'_>, text: &str) -> Option<PathBuf> {
+    let process = entry.process()?;
+    let values = entry.written.args.iter().chain(entry.written.env.values().flatten());
+    let mut paths = values.filter_map(|value| Some(process.cwd.join(&value[value.find(text)?..])));
+    let holds_data = |path: &PathBuf| path.is_file() || children(path).next().is_some();
+    paths.find(holds_data)
 }
 
 pub(super) fn through_cmd(entry: &Entry<'_>, cause: &Cause) -> Option<Step> {

@@ -6,7 +6,7 @@ use super::entry::Entry;
 use super::paths::lasting;
 use crate::app::repair::edit::Edit;
 use crate::app::repair::install::{Installation, Installer, Order};
-use crate::app::repair::step::{Kind, Step, Wanted};
+use crate::app::repair::step::{Kind, Phrase, Step, Wanted};
 use crate::engine::Server;
 use crate::model::ProcessPlan;
 use crate::model::machine::Machine;
@@ -73,21 +73,40 @@ pub(super) fn launch(entry: &Entry<'_>) -> Option<Step> {
     };
     let args = entry.written.args.get(entry.written.args.len().checked_sub(launch.args.len())?..)?.to_vec();
     let step = Step::new(Kind::DirectLaunch, Vec::new()).with("package", launch.package).with("runner", launch.runner);
-    Some(Step { package: Some(Wanted { order, version: launch.version, runtime, args }), ..step })
+    Some(Step { package: Some(Wanted { order, version: launch.version, replaces: None, runtime, args }), ..step })
 }
 
 pub(in crate::app::repair) fn update(machine: &Machine, server: &Server) -> Option<Step> {
     let written = &server.registration.definition;
     let command = written.command.as_ref()?;
-    let (order, runtime, args) = match Order::behind(Path::new(command), machine) {
-        Some(order) => (order, None, &written.args[..]),
+    let ((order, folder), runtime, args) = match Order::behind(Path::new(command), machine) {
+        Some(installed) => (installed, None, &written.args[..]),
         None => {
             let (script, args) = written.args.split_first()?;
             (Order::behind(Path::new(script), machine)?, Some(command.clone()), args)
         }
     };
     let step = Step::new(Kind::Update, Vec::new()).with("package", &order.package);
-    Some(Step { package: Some(Wanted { order, version: None, runtime, args: args.to_vec() }), ..step })
+    Some(Step {
+        package: Some(Wanted { order, version: None, replaces: Some(folder), runtime, args: args.to_vec() }),
+        ..step
+    })
+}
+
+/// Why the server must stay with the copy of its code that it has, if it must.
+pub(in crate::app::repair) async fn data_left_behind(server: &Server, wanted: &Wanted) -> Option<Phrase> {
+    if let Some(setting) = &server.traits.unset_data_setting {
+        return Some(Phrase::new("obstacle-data-setting").with("setting", setting));
+    }
+    // A copy of its data may be left beside the code, but the server has been pointed at another.
+    if server.traits.data_folder.is_some() {
+        return None;
+    }
+    let file = match &wanted.replaces {
+        Some(folder) => wanted.order.data_in_installation(folder),
+        None => wanted.order.data_in_cache(server.plan.process()?).await,
+    };
+    Some(Phrase::new("obstacle-data-file").with("file", file?.display()))
 }
 
 pub(in crate::app::repair) fn edits(

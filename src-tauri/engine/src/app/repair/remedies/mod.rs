@@ -24,7 +24,8 @@ pub(super) fn for_server(machine: &Machine, status: &Status, findings: &[RawFind
         return Vec::new();
     }
     let mut steps: Vec<Step> = Vec::new();
-    for finding in findings.iter().filter(|finding| choice == Choice::ByName || does_harm(finding, status)) {
+    let is_wanted = |finding: &&RawFinding| choice == Choice::ByName || does_harm(finding, status);
+    for finding in findings.iter().filter(is_wanted).filter(|finding| !is_beside_the_fault(finding, status)) {
         let answers = match finding.code() {
             Code::ConnectTimeout | Code::SlowHandshake | Code::ColdStartSlow => {
                 vec![
@@ -75,6 +76,25 @@ fn plain_answer(entry: &Entry<'_>, finding: &RawFinding) -> Option<Step> {
             paths::locate(entry, &finding.cause)
         }
         _ => None,
+    }
+}
+
+/// Mending this finding would pass for an answer to a fault that it has no bearing on.
+fn is_beside_the_fault(finding: &RawFinding, status: &Status) -> bool {
+    let is_about_speed = |code| {
+        matches!(code, Code::ConnectTimeout | Code::SlowHandshake | Code::ColdStartSlow | Code::DownloadsOnStart)
+    };
+    let other_errors =
+        || status.findings.iter().filter(|it| it.severity == Severity::Error && !is_about_speed(it.code));
+    match finding.code() {
+        Code::DownloadsOnStart => {
+            status.layers().states().contains(&State::Fail) && !status.has(Code::ConnectTimeout)
+                || other_errors().next().is_some()
+                || status.upstream_refusal().is_some()
+        }
+        // It has said why it does not answer.
+        Code::ConnectTimeout => other_errors().any(|error| error.layer == Some(Layer::Launch)),
+        _ => false,
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod plugins;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -103,11 +104,14 @@ fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let user_file = usual_file(machine);
     let mut entries = survey.entries(&system.join("config.toml"), &Layer::own(Scope::Managed));
     entries.extend(survey.entries(&user_file, &Layer::user()));
-    let levels = trust_levels(survey);
-    let level_of = |folder: &Path| levels.iter().find(|(project, _)| project == folder).map(|(_, trusted)| *trusted);
+    let levels: HashMap<_, _> = trust_levels(survey).into_iter().collect();
+    let trusts = |survey: &mut Survey<'_>, folder: &Path| {
+        levels.get(folder).or_else(|| levels.get(&survey.repository_of(folder)?)) == Some(&true)
+    };
+    survey.note_trust(trusts);
     let own_folder = real(&folder(machine));
     for project in survey.project_folders().into_iter().filter(|project| project.join(".codex") != own_folder) {
-        let is_trusted = level_of(&project).or_else(|| level_of(&survey.repository_of(&project)?)) == Some(true);
+        let is_trusted = trusts(survey, &project);
         entries.extend(survey.in_project(".codex/config.toml", &Layer::project(&project).approved_if(is_trusted)));
     }
     let managed = if machine.os == Os::Windows { folder(machine) } else { system.clone() }.join("managed_config.toml");

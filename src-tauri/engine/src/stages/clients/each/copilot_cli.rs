@@ -1,5 +1,6 @@
 //! GitHub Copilot CLI.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::model::machine::Machine;
@@ -66,11 +67,13 @@ fn usual_file(machine: &Machine) -> PathBuf {
 fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let mut entries = survey.entries(&usual_file(survey.machine), &Layer::user());
     entries.extend(plugins(survey));
-    let trusted = trusted_folders(survey);
+    let trusted: HashSet<_> = trusted_folders(survey).into_iter().collect();
+    let trusts = |survey: &mut Survey<'_>, folder: &Path| {
+        trusted.contains(folder) || survey.repository_of(folder).is_some_and(|root| trusted.contains(&root))
+    };
+    survey.note_trust(trusts);
     for project in survey.project_folders() {
-        let is_trusted =
-            trusted.contains(&project) || survey.repository_of(&project).is_some_and(|root| trusted.contains(&root));
-        let layer = Layer::project(&project).approved_if(is_trusted).portable();
+        let layer = Layer::project(&project).approved_if(trusts(survey, &project)).portable();
         entries.extend(survey.in_project(".github/mcp.json", &layer.clone().from(".github")));
         if survey.is_installed(ClientId::CopilotCli) {
             entries.extend(survey.in_project(".mcp.json", &layer));

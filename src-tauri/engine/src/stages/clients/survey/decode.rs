@@ -1,14 +1,16 @@
 //! Turns an entry in its client's shape into a registration, and finds what the client would refuse in it.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde_json::Value;
 
 use super::entry::as_text;
+use super::limits::{MOST_ENTRY_BYTES, entry_too_large};
 use super::{Entry, Survey, strings};
 use crate::model::cause::{ConfigEntryInvalid, StaleSetting, WrongTransport};
 use crate::model::{Code, Definition, Identity, RawFinding, Registration, Severity, Standing, Transport};
-use crate::stages::clients::rules::{Kind, Shape, Stance, Switch, Typing, Voids};
+use crate::stages::clients::rules::{Kind, Shape, Stance, Switch, Typing, UsualFolder, Voids};
 
 impl Survey<'_> {
     /// `None` for an entry that only switches off a server defined somewhere that Trilight cannot see.
@@ -28,6 +30,14 @@ impl Survey<'_> {
         }
         if entry.standing == Standing::Active {
             findings.extend(self.include_files(&mut entry, &definition));
+        }
+        if entry.pinned.values().map(String::len).sum::<usize>() > MOST_ENTRY_BYTES {
+            findings.push(entry_too_large());
+            (entry.pinned, entry.context) = Default::default();
+        }
+        let starts_here = self.rules().launch.folder == UsualFolder::Current && entry.context.folder.is_none();
+        if starts_here && !ad_hoc && self.trusted_folder().is_none() {
+            entry.context.untrusted_folder = self.current_folder().map(Path::to_owned);
         }
         // What is left of an entry in a broken file would only draw findings that mislead.
         let matters = entry.standing == Standing::Active

@@ -1,17 +1,19 @@
 //! Takes the entries out of one file, and says what its client will make of the file as a whole.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use serde_json::Value;
 
+use super::limits::Budget;
 use super::{Entry, Layer, Survey};
 use crate::model::cause::{
     ConfigBom, ConfigEntryInvalid, ConfigSyntax, ConfigWrongRootKey, Count, LimitExceeded, Shadowed,
 };
-use crate::model::{Cause, ClientId, RawFinding, Severity, Source};
+use crate::model::{Cause, ClientId, Format, RawFinding, Severity, Source};
 use crate::stages::clients::rules::{Dialect, Shape, Stance};
 use crate::stages::clients::rules_of;
-use crate::stages::config::{Document, Fault, Flaw, MOST_BYTES, MOST_LEVELS};
+use crate::stages::config::{Document, Fault, Flaw, MOST_LEVELS, MOST_VALUES, most_bytes};
 
 /// Where one client or another keeps its servers, in lower case and without separators.
 const ROOT_KEYS: [&str; 6] = ["mcpservers", "servers", "contextservers", "mcp", "mcpserver", "extensions"];
@@ -40,7 +42,8 @@ impl Survey<'_> {
         misplaced.retain(|pointer| !is_sharers(pointer) && !dialect.shape.other_roots.contains(&pointer.as_slice()));
         for pointer in misplaced {
             let mut strays = self.entries_at(path, &pointer, layer);
-            strays.retain(|stray| is_server(&stray.value) && entries.iter().all(|entry| entry.name != stray.name));
+            let names: HashSet<_> = entries.iter().map(|entry| entry.name.as_str()).collect();
+            strays.retain(|stray| is_server(&stray.value) && !names.contains(stray.name.as_str()));
             let is_allowed = pointer.is_empty() && dialect.shape.root_is_optional;
             if !is_allowed && !strays.is_empty() {
                 let expected = dialect.shape.root.to_owned();
@@ -82,7 +85,7 @@ impl Survey<'_> {
         let mut findings: Vec<_> =
             document.faults.iter().filter_map(|fault| self.judge(path, fault, dialect)).collect();
         findings.extend(self.container_fault(path, &document, pointer, &dialect.shape));
-        let mut entries = members(path, &document, pointer, dialect, layer);
+        let mut entries = self.members(path, &document, pointer, dialect, layer);
         for refusal in findings.iter().filter(|finding| finding.severity == Severity::Error) {
             entries.iter_mut().for_each(|entry| entry.reject(refusal.clone()));
         }
@@ -94,11 +97,8 @@ impl Survey<'_> {
             }
         }
         self.report(path, findings);
-        if let Some(file) =
-            self.files.iter_mut().rfind(|file| file.client == self.client && file.path.as_os_str() == path)
-        {
-            file.scope = Some(layer.scope);
-        }
+        let place = self.place_of(path);
+        self.files[place].scope = Some(layer.scope);
         entries
     }
 
@@ -110,7 +110,7 @@ impl Survey<'_> {
         let root =
             [self.rules().own.shape.root, dialect.shape.root].into_iter().find(|key| document.value.get(key).is_some());
         let Some(root) = root else { return Vec::new() };
-        let mut strays = members(path, &document, &[root], dialect, &layer);
+        let mut strays = self.members(path, &document, &[root], dialect, &layer);
         strays.retain(|stray| is_server(&stray.value));
         if strays.is_empty() {
             return strays;
@@ -125,6 +125,41 @@ impl Survey<'_> {
         strays
     }
 
+    fn members(
+        &self,
+        path: &Path,
+        document: &Document,
+        pointer: &[&str],
+        dialect: &Dialect,
+        layer: &Layer,
+    ) -> Vec<Entry> {
+        let mut budget = Budget::default();
+        let mut entry = |key: &str, name: &str, value: &Value| {
+            let pointer: Vec<String> = pointer.iter().copied().chain([key]).map(str::to_owned).collect();
+            let line = document.line_of(&pointer);
+            let source = Source { path: path.to_owned(), line, format: dialect.format, pointer };
+            if let Some(refusal) = budget.refusal(value) {
+                let mut unread = Entry::new(name, Value::Null, source, layer);
+                unread.reject(self.about(path, refusal.line(line.unwrap_or(1))));
+                return unread;
+            }
+            let mut entry = Entry::new(name, value.clone(), source, layer);
+            (dialect.shape.normalise)(&mut entry.value);
+            entry
+        };
+        match document.at(pointer) {
+            Some(Value::Object(table)) => table.iter().map(|(name, value)| entry(name, name, value)).collect(),
+            Some(Value::Array(list)) => {
+                let listed = |(index, value): (usize, &Value)| {
+                    let name = value["name"].as_str().or(value["uses"].as_str());
+                    entry(&index.to_string(), name.unwrap_or(&format!("#{}", index + 1)), value)
+                };
+                list.iter().enumerate().map(listed).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn judge(&self, path: &Path, fault: &Fault, dialect: &Dialect) -> Option<RawFinding> {
         let kind: &str = fault.flaw.into();
         let mut finding = match (dialect.stance(fault.flaw), fault.flaw) {
@@ -132,7 +167,7 @@ impl Survey<'_> {
             (Stance::Accepted, _) | (Stance::Unknown, Flaw::Empty) => return None,
             (Stance::Unknown, Flaw::Bom) => RawFinding::note(ConfigBom::Unverified),
             (Stance::Unknown, _) => RawFinding::note(ConfigSyntax::Unverified { kind: kind.into() }),
-            (_, flaw) => RawFinding::error(refusal(flaw)),
+            (_, flaw) => RawFinding::error(refusal(flaw, dialect.format)),
         };
         finding.evidence.clone_from(&fault.detail);
         finding.place.column = Some(fault.column);
@@ -153,7 +188,7 @@ impl Survey<'_> {
 }
 
 /// Why a client refuses a file with this flaw.
-fn refusal(flaw: Flaw) -> Cause {
+fn refusal(flaw: Flaw, format: Format) -> Cause {
     match flaw {
         Flaw::Bom => ConfigBom::Plain.into(),
         Flaw::Utf16 => ConfigSyntax::Utf16.into(),
@@ -168,6 +203,7 @@ fn refusal(flaw: Flaw) -> Cause {
         Flaw::BadEscape => ConfigSyntax::BadEscape.into(),
         Flaw::ControlCharacter => ConfigSyntax::ControlCharacter.into(),
         Flaw::WideSpace => ConfigSyntax::WideSpace.into(),
+        Flaw::BareReturn => ConfigSyntax::BareReturn.into(),
         Flaw::TabIndent => ConfigSyntax::TabIndent.into(),
         Flaw::CodeFence => ConfigSyntax::CodeFence.into(),
         Flaw::NoBraces => ConfigSyntax::NoBraces.into(),
@@ -177,29 +213,10 @@ fn refusal(flaw: Flaw) -> Cause {
         Flaw::Parser => ConfigSyntax::Parser.into(),
         Flaw::Unreadable => ConfigSyntax::Unreadable.into(),
         Flaw::NotAFile => LimitExceeded::FileNotAFile.into(),
-        Flaw::TooLarge => LimitExceeded::FileTooLarge { most: Count((MOST_BYTES >> 20) as usize) }.into(),
+        Flaw::TooLarge => LimitExceeded::FileTooLarge { most: Count((most_bytes(format) >> 20) as usize) }.into(),
+        Flaw::TooManyValues => LimitExceeded::FileTooManyValues { most: Count(MOST_VALUES) }.into(),
         Flaw::TooDeep => LimitExceeded::FileTooDeep { most: Count(MOST_LEVELS) }.into(),
         Flaw::TooManyAliases => LimitExceeded::FileTooManyAliases.into(),
-    }
-}
-
-fn members(path: &Path, document: &Document, pointer: &[&str], dialect: &Dialect, layer: &Layer) -> Vec<Entry> {
-    let entry = |key: &str, name: &str, value: &Value| {
-        let pointer: Vec<String> = pointer.iter().copied().chain([key]).map(str::to_owned).collect();
-        let source =
-            Source { path: path.to_owned(), line: document.line_of(&pointer), format: dialect.format, pointer };
-        let mut entry = Entry::new(name, value.clone(), source, layer);
-        (dialect.shape.normalise)(&mut entry.value);
-        entry
-    };
-    let listed = |(index, value): (usize, &Value)| {
-        let name = value["name"].as_str().or(value["uses"].as_str());
-        entry(&index.to_string(), name.unwrap_or(&format!("#{}", index + 1)), value)
-    };
-    match document.at(pointer) {
-        Some(Value::Object(table)) => table.iter().map(|(name, value)| entry(name, name, value)).collect(),
-        Some(Value::Array(list)) => list.iter().enumerate().map(listed).collect(),
-        _ => Vec::new(),
     }
 }
 

@@ -4,6 +4,7 @@ mod decode;
 mod entry;
 mod file;
 mod inclusions;
+mod limits;
 mod plugin;
 mod precedence;
 mod projects;
@@ -33,11 +34,17 @@ pub(crate) struct Survey<'a> {
     named: Vec<PathBuf>,
     /// The project that the user stands in.
     current: Option<PathBuf>,
+    /// The client being read has been told to trust that project.
+    trusts_current: bool,
     repositories: HashMap<PathBuf, Option<PathBuf>>,
     installed: BTreeSet<ClientId>,
     documents: HashMap<PathBuf, Option<Rc<Document>>>,
     looked: HashSet<PathBuf>,
     files: Vec<ConfigFile>,
+    /// Where each client's files are in `files`.
+    file_places: HashMap<(ClientId, PathBuf), usize>,
+    /// Where the findings about each line and entry of a file are among that file's.
+    finding_places: HashMap<(usize, Option<u32>, Option<String>), Vec<usize>>,
     registrations: Vec<Registration>,
 }
 
@@ -51,11 +58,14 @@ impl<'a> Survey<'a> {
             projects: BTreeSet::new(),
             named: Vec::new(),
             current: None,
+            trusts_current: false,
             repositories: HashMap::new(),
             installed: BTreeSet::new(),
             documents: HashMap::new(),
             looked: HashSet::new(),
             files: Vec::new(),
+            file_places: HashMap::new(),
+            finding_places: HashMap::new(),
             registrations: Vec::new(),
         }
     }
@@ -65,7 +75,7 @@ impl<'a> Survey<'a> {
     }
 
     pub(super) fn visit(&mut self, client: ClientId) {
-        self.client = client;
+        (self.client, self.trusts_current) = (client, false);
         let entries = (self.rules().entries)(self);
         self.register(entries, false);
     }
@@ -80,7 +90,7 @@ impl<'a> Survey<'a> {
 
     /// A file that the user pointed at, which makes it their own.
     pub(super) fn named_file(&mut self, client: ClientId, file: &Path, ad_hoc: bool) {
-        self.client = client;
+        (self.client, self.trusts_current) = (client, false);
         let path = real(&self.machine.cwd.join(file));
         if self.files.iter().any(|known| known.client == client && real(&known.path) == path) {
             return;
@@ -174,17 +184,24 @@ impl<'a> Survey<'a> {
 
     /// Lists a file under the client being read.
     pub fn report(&mut self, path: &Path, findings: impl IntoIterator<Item = RawFinding>) {
-        let client = self.client;
-        let known = self.files.iter().rposition(|file| file.client == client && file.path.as_os_str() == path);
-        let index = known.unwrap_or_else(|| {
-            self.files.push(ConfigFile { path: path.to_owned(), client, scope: None, findings: Vec::new() });
-            self.files.len() - 1
-        });
+        let place = self.place_of(path);
+        let known = &mut self.files[place].findings;
         for finding in findings {
-            if !self.files[index].findings.contains(&finding) {
-                self.files[index].findings.push(finding);
+            let key = (place, finding.place.line, finding.place.entry.clone());
+            let alike = self.finding_places.entry(key).or_default();
+            if alike.iter().all(|at| known[*at] != finding) {
+                alike.push(known.len());
+                known.push(finding);
             }
         }
+    }
+
+    fn place_of(&mut self, path: &Path) -> usize {
+        let client = self.client;
+        *self.file_places.entry((client, path.to_owned())).or_insert_with(|| {
+            self.files.push(ConfigFile { path: path.to_owned(), client, scope: None, findings: Vec::new() });
+            self.files.len() - 1
+        })
     }
 
     /// `finding`, as one of this client's about the file at `path`.

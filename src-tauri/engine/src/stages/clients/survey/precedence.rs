@@ -1,6 +1,8 @@
 //! Which of several entries with one name a client uses.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -9,6 +11,25 @@ use crate::model::cause::Shadowed;
 use crate::model::{RawFinding, Scope, Standing, Trust};
 use crate::stages::clients::rules::{Clash, Reach};
 
+/// The places of the entries with one name, by project.
+#[derive(Default)]
+struct Namesakes(HashMap<Option<PathBuf>, Vec<usize>>);
+
+impl Namesakes {
+    /// Those that can be in force in this project, or in any, the latest first.
+    fn rivals_in(&self, project: Option<&Path>) -> Vec<usize> {
+        let mut rivals: Vec<usize> = match project {
+            None => self.0.values().flatten().copied().collect(),
+            Some(project) => {
+                let wider = project.ancestors().map(|folder| Some(folder.to_owned())).chain([None]);
+                wider.filter_map(|folder| self.0.get(&folder)).flatten().copied().collect()
+            }
+        };
+        rivals.sort_unstable_by_key(|place| Reverse(*place));
+        rivals
+    }
+}
+
 impl Survey<'_> {
     /// `entries` are in rising precedence.
     pub(super) fn settle_clashes(&self, mut entries: Vec<Entry>) -> Vec<Entry> {
@@ -16,7 +37,7 @@ impl Survey<'_> {
             return entries;
         }
         let mut absorbed = vec![false; entries.len()];
-        let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
+        let mut by_name: HashMap<String, Namesakes> = HashMap::new();
         for index in 0..entries.len() {
             let (earlier, rest) = entries.split_at_mut(index);
             let higher = &mut rest[0];
@@ -24,13 +45,13 @@ impl Survey<'_> {
             if higher.layer.is_apart || is_declined || higher.standing == Standing::Rejected {
                 continue;
             }
-            let rivals = by_name.entry(higher.name.clone()).or_default();
-            for &rival in rivals.iter().rev() {
+            let namesakes = by_name.entry(higher.name.clone()).or_default();
+            for rival in namesakes.rivals_in(higher.layer.project.as_deref()) {
                 if !absorbed[rival] && earlier[rival].standing != Standing::Shadowed {
                     absorbed[rival] = self.settle(&mut earlier[rival], higher);
                 }
             }
-            rivals.push(index);
+            namesakes.0.entry(higher.layer.project.clone()).or_default().push(index);
         }
         entries.into_iter().zip(absorbed).filter(|(_, absorbed)| !absorbed).map(|(entry, _)| entry).collect()
     }

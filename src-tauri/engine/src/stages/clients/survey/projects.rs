@@ -45,6 +45,16 @@ impl Survey<'_> {
         self.current.as_deref()
     }
 
+    /// Lets the client's servers that belong to no project start in the current folder, if it trusts that.
+    pub fn note_trust(&mut self, trusts: impl FnOnce(&mut Self, &Path) -> bool) {
+        self.trusts_current = self.current.clone().is_some_and(|folder| trusts(self, &folder));
+    }
+
+    /// The current folder, unless it may be somebody else's.
+    pub fn trusted_folder(&self) -> Option<&Path> {
+        self.current_folder().filter(|folder| self.trusts_current || self.is_home(folder))
+    }
+
     pub fn is_home(&self, real_folder: &Path) -> bool {
         real_folder == self.real_home
     }

@@ -7,11 +7,12 @@ mod scanner;
 
 use serde_json::{Map, Value};
 
-use super::{Document, Duplicate, Flaw, MOST_LEVELS, Outline, Wanted};
+use super::{Document, Duplicate, Flaw, MOST_LEVELS, MOST_VALUES, Outline, Wanted};
 use scanner::Scanner;
 
 pub(super) fn parse(text: &str, wanted: Wanted) -> Document {
-    let mut parser = Parser { scanner: Scanner::new(text), wanted, pointer: Vec::new(), duplicates: Vec::new() };
+    let mut parser =
+        Parser { scanner: Scanner::new(text), wanted, pointer: Vec::new(), duplicates: Vec::new(), values: 0 };
     let mut outline = Outline::default();
     let value = match parser.scanner.next_token() {
         None => {
@@ -23,6 +24,8 @@ pub(super) fn parse(text: &str, wanted: Wanted) -> Document {
     if parser.scanner.next_token().is_some() {
         parser.scanner.flag(Flaw::ExtraText);
     }
+    // Half a million entries, each of them refused, would help nobody.
+    let value = if parser.values > MOST_VALUES { Value::Null } else { value };
     Document { value, faults: parser.scanner.faults, duplicates: parser.duplicates, outline }
 }
 
@@ -31,12 +34,16 @@ struct Parser<'a> {
     wanted: Wanted,
     pointer: Vec<String>,
     duplicates: Vec<Duplicate>,
+    /// How many have been built.
+    values: usize,
 }
 
 impl Parser<'_> {
     /// Without an outline to fill, the value is only checked.
     fn value(&mut self, depth: usize, outline: Option<&mut Outline>) -> Value {
+        self.values += usize::from(outline.is_some());
         match self.scanner.next_token() {
+            _ if self.values > MOST_VALUES => self.scanner.give_up(Flaw::TooManyValues),
             Some('{' | '[') if depth >= MOST_LEVELS => self.scanner.give_up(Flaw::TooDeep),
             Some('{') => return self.object(depth + 1, outline),
             Some('[') => return self.array(depth + 1, outline),

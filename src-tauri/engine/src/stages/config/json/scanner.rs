@@ -57,13 +57,14 @@ impl<'a> Scanner<'a> {
     pub fn next_token(&mut self) -> Option<char> {
         loop {
             match *self.text.as_bytes().get(self.offset)? {
-                b' ' | b'\t' | b'\r' => self.offset += 1,
-                b'\n' => {
+                b' ' | b'\t' => self.offset += 1,
+                b'\r' if self.rest().starts_with("\r\n") => self.offset += 1,
+                b'\n' | b'\r' => {
                     self.offset += 1;
                     self.line += 1;
                 }
                 b'/' if self.rest().starts_with("//") => {
-                    self.comment(self.rest().find('\n').or(Some(self.rest().len())))
+                    self.comment(self.rest().find(['\n', '\r']).or(Some(self.rest().len())))
                 }
                 b'/' if self.rest().starts_with("/*") => self.comment(self.rest()[2..].find("*/").map(|at| at + 4)),
                 byte if byte.is_ascii() => return Some(char::from(byte)),

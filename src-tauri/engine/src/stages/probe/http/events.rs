@@ -111,6 +111,19 @@ mod tests {
         assert_eq!(read(&[stream], 99), (vec![expected], Some("4".to_owned()), false));
     }
 
+    #[test]
+    fn fuzz_event_stream() {
+        let samples = [
+            "\u{feff}id: 4\nretry: 500\nevent: endpoint\ndata: /messages?session=1\n\n: ping\n\n",
+            "event: message\r\ndata: {\"jsonrpc\":\"2.0\",\"id\":1,\r\ndata: \"result\":{\"tools\":[]}}\r\n\r\n",
+            "data:a\rdata\r\rid\r",
+        ];
+        crate::model::fuzz::run("event-stream", &samples, |bytes| {
+            let in_pieces: Vec<_> = bytes.chunks(bytes.len() % 7 + 1).collect();
+            assert_eq!(read(&in_pieces, 4096), read(&[bytes], 4096));
+        });
+    }
+
     proptest! {
         #![proptest_config(seeded())]
 

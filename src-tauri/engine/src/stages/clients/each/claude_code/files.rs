@@ -72,6 +72,7 @@ pub(super) fn entries(survey: &mut Survey<'_>) -> Vec<Entry> {
     let user = settings_at(survey, settings_path(machine));
     let managed = settings_at(survey, system.join("managed-settings.json"));
     let files = Files { state_path, records, user, managed };
+    survey.note_trust(|survey, folder| files.trusts(survey, folder));
 
     let mut entries = plugins::entries(survey, &files);
     entries.extend(survey.entries(&files.state_path, &Layer::user()));
@@ -135,7 +136,8 @@ impl Files<'_> {
         for folder in survey.project_folders() {
             for mut entry in survey.in_project(".mcp.json", &Layer::project(&folder)) {
                 // The file serves every folder beneath it, and approval is given in the one that Claude Code runs in.
-                let mut beneath = launch_folders.iter().filter(|launch| launch.starts_with(&folder));
+                let from_here = &launch_folders[launch_folders.partition_point(|launch| *launch < folder)..];
+                let mut beneath = from_here.iter().take_while(|launch| launch.starts_with(&folder));
                 if let Some(launch) = beneath.find(|launch| self.approves(survey, launch, &entry.name)) {
                     entry.layer.trust = Trust::ApprovedInClient;
                     if *launch != folder && survey.repository_of(launch).as_ref() != Some(&folder) {

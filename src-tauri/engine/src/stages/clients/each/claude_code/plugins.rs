@@ -24,7 +24,7 @@ pub(super) fn entries(survey: &mut Survey<'_>, files: &Files<'_>) -> Vec<Entry> 
         let settings = [&files.user].into_iter().chain(&in_project).chain([&files.managed]);
         let decision =
             settings.filter_map(|(path, file)| Some((path, file.value["enabledPlugins"][&id].as_bool()?))).next_back();
-        let workspace = project.clone().or(survey.current_folder().map(Path::to_owned));
+        let workspace = project.clone().or(survey.trusted_folder().map(Path::to_owned));
         let layer = Layer { project, ..Layer::own(Scope::Plugin).from(&id).apart() };
         let manifest = under(&root, ".claude-plugin/plugin.json");
         for mut entry in survey.plugin_entries(&root, &manifest, UsualFile::Always, &layer) {

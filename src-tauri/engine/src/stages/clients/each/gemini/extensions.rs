@@ -25,7 +25,7 @@ pub(super) fn entries(family: &Family, survey: &mut Survey<'_>) -> Vec<Entry> {
         let settings = variables_in(survey, &folder.join(".env")).unwrap_or_default();
         for mut entry in survey.entries_at(&manifest, &["mcpServers"], &Layer::own(Scope::Plugin).from(&name)) {
             entry.define("extensionPath", &root);
-            entry.define("workspacePath", &workspace);
+            entry.define("workspacePath", survey.trusted_folder().unwrap_or(&machine.home));
             entry.define_separator(machine.os);
             entry.pin_variables(&folder.join(".env"), &settings);
             entry.context.settings_env = settings.clone();

@@ -72,6 +72,7 @@ impl Family {
         let defaults = moved("DEFAULTS_PATH").unwrap_or_else(|| overrides.with_file_name("system-defaults.json"));
         let user_file = (self.folder)(machine).join("settings.json");
         let project_file = |project: &Path| self.folder_in(project).join("settings.json");
+        survey.note_trust(self.trusts);
 
         let mut entries = extensions::entries(self, survey);
         entries.extend((self.settings_file)(survey, &defaults, &Layer::own(Scope::Managed).from("defaults")));
