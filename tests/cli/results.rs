@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
@@ -127,4 +129,47 @@ fn the_time_that_trilight_was_suspended_is_not_the_servers() {
     let report = finish(check);
     let seen = report.server("s");
     assert!(!lights(seen).contains("fail") && !codes(seen).contains(&"connect-timeout"), "{seen:#}");
+}
+
+/// Keeps every processor busy until it is dropped.
+struct Saturation(Arc<AtomicBool>);
+
+impl Saturation {
+    fn begin() -> Self {
+        let has_ended = Arc::new(AtomicBool::new(false));
+        for _ in 0..thread::available_parallelism().unwrap().get() + 1 {
+            let has_ended = has_ended.clone();
+            thread::spawn(move || {
+                while !has_ended.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
+            });
+        }
+        Self(has_ended)
+    }
+}
+
+impl Drop for Saturation {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+#[test]
+fn a_timeout_on_a_saturated_machine_is_retried_and_says_so() {
+    let mut sandbox = Sandbox::new();
+    sandbox.env.insert("MCP_TIMEOUT".into(), "1000".into());
+    let launches = sandbox.home.join("launches");
+    let silent = sandbox.write_script("silent.sh", &format!("echo >> '{}'\nexec cat > /dev/null", launches.display()));
+    sandbox.register(json!({ "s": { "command": silent } }));
+    let launches_of_a_check = |wait| {
+        fs::write(&launches, "").unwrap();
+        (sandbox.check(&["--wait", wait]), fs::read(&launches).unwrap().len())
+    };
+
+    let _saturation = Saturation::begin();
+    let (_, without_a_retry) = launches_of_a_check("0.9");
+    let (report, with_a_retry) = launches_of_a_check("1.1");
+    report.expect("s", "fail skipped skipped", &["connect-timeout", "machine-busy"]);
+    assert_eq!(with_a_retry, without_a_retry * 2);
 }

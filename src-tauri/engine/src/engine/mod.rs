@@ -20,6 +20,8 @@ mod raw_findings;
 mod run;
 mod saved;
 mod server;
+#[cfg(test)]
+pub(crate) mod simulation;
 mod status;
 mod streaks;
 mod suggestions;

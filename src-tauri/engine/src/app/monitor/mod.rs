@@ -11,6 +11,8 @@ mod pace;
 mod programs;
 mod schedule;
 mod supervisor;
+#[cfg(test)]
+mod tests;
 mod watcher;
 
 use std::sync::Arc;

@@ -320,7 +320,7 @@ mod tests {
             };
             let mut schedule = with(vec![Listed { last: Some(last), ..listed("a", "1", 0) }]);
             schedule.pace.is_fixed = false;
-            (schedule.slots["a"].due(schedule.pace, at(hour * 3600)).0 - at(0)).num_hours()
+            (schedule.slots["a"].due(schedule.pace, at(hour.max(0) * 3600)).0 - at(0)).num_hours()
         };
         assert_eq!([-1, 2, 6, 20].map(next_after_a_start_at), [2, 4, 8, 10]);
     }
