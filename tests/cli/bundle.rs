@@ -49,7 +49,7 @@ fn the_log_is_silent_when_all_is_well_and_holds_no_secret_when_it_speaks() {
 fn it_tells_what_broke_and_what_changed_without_launching_anything() {
     let mut sandbox = Sandbox::new();
     sandbox.env.insert("USER".into(), "hanako".into());
-    let good = sandbox.server("good", json!({ "answer": { "text": "my private diary" } }));
+    let good = sandbox.server("good", json!({ "answer": { "text": "my private diary, page 4" } }));
     let stderr = format!("fatal: hanako cannot open {}\n", sandbox.home.join("db").display());
     let bad = sandbox.server("bad", json!({ "stderr": stderr, "exitCode": 1 }));
     for entry in [&good, &bad] {

@@ -90,16 +90,16 @@ fn whatever_the_server_asks_is_answered() {
 }
 
 #[test]
-fn a_call_that_wants_a_person_proves_nothing() {
+fn a_call_that_wants_a_person_proves_nothing_unless_it_answers_anyway() {
     let needs_input = Some(("call-error", "input from a person"));
-    run(
-        json!({ "asks": { "during": "tools/call", "method": "elicitation/create" } }),
-        "pass pass unproven",
-        needs_input,
-    );
+    let asks = json!({ "during": "tools/call", "method": "elicitation/create" });
+    let gives_up = json!({ "content": [{ "type": "text", "text": "Cancelled" }] });
+    run(json!({ "asks": asks, "result": gives_up }), "pass pass unproven", needs_input);
+    run(json!({ "asks": asks }), GREEN, None);
     let question =
         json!({ "resultType": "input_required", "inputRequests": { "q": { "method": "elicitation/create" } } });
-    let (sandbox, _) = run(json!({ "era": "modern", "results": [question] }), "pass pass unproven", needs_input);
+    let (sandbox, _) =
+        run(json!({ "era": "modern", "results": [question, gives_up] }), "pass pass unproven", needs_input);
     assert_eq!(sandbox.events("s", "tools/call")[1]["params"]["inputResponses"]["q"]["action"], "cancel");
 }
 

@@ -149,6 +149,8 @@ pub struct CallEvidence {
     pub tool: String,
     /// The JSON-RPC result, with `isError` or without.
     pub answer: Result<Value, Breakdown>,
+    /// The server asked the user something first, and Trilight declined.
+    pub declined_question: bool,
     /// What the server wrote to stderr during this call.
     pub stderr: String,
     /// What the observer saw the server try during this call.

@@ -1,10 +1,5 @@
 //! How the names of programs, variables and keys are read, the same way in every stage.
 
-/// Whether `word` is in a list written with spaces.
-pub(crate) fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
 /// What a shell takes for the name of a variable.
 pub(crate) fn is_variable_name(text: &str) -> bool {
     text.starts_with(|first: char| !first.is_ascii_digit())

@@ -74,6 +74,7 @@ pub enum BrowserMissing {
     #[serde(rename = "")]
     Plain,
     Display,
+    Crashed,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,6 +98,10 @@ pub enum BackendUnreachable {
     },
     Registry,
     DatabaseFile,
+    Proxy,
+    Dropped,
+    Application,
+    Address,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -204,4 +209,5 @@ pub enum NotWritable {
     NoFolder {
         folder: String,
     },
+    Cache,
 }

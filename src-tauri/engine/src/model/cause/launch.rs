@@ -64,6 +64,7 @@ pub enum NotExecutable {
         program: String,
     },
     ScriptPolicy,
+    NoShebang,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -114,6 +115,7 @@ pub enum Exited {
     Usage,
     MissingFile,
     HeaderHelper,
+    TimeZone,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -126,6 +128,10 @@ pub enum ModuleMissing {
     },
     NpxCache,
     Version,
+    Unbuilt,
+    Build,
+    InstallScript,
+    SystemLibrary,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,6 +142,9 @@ pub enum RuntimeTooOld {
     Plain,
     Node,
     Python,
+    OtherRuntime {
+        program: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -148,6 +157,9 @@ pub enum PackageNotFound {
     },
     Unnamed,
     NoProgram,
+    Platform,
+    Denied,
+    Conflict,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -197,6 +209,9 @@ pub enum ConnectTimeout {
         limit: String,
     },
     GaveUp {
+        waited: String,
+    },
+    SilentStream {
         waited: String,
     },
 }

@@ -161,6 +161,7 @@ pub enum Cause {
     NativeModuleMismatch,
     EncodingError,
     ResourceLocked,
+    PermissionWithheld,
     #[from]
     OutputSchemaMismatch(OutputSchemaMismatch),
     #[from]

@@ -35,6 +35,7 @@ pub enum SignInRequired {
     #[serde(rename = "")]
     Plain,
     Waiting,
+    Bridge,
     NoMetadata,
     ResourceMismatch,
     NoIssuer,
@@ -117,6 +118,12 @@ pub enum NotMcp {
     },
     Malformed,
     HandshakeRefused,
+    CmdWithoutC,
+    Prompt {
+        program: String,
+    },
+    MessagesPath,
+    BehindBridge,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -209,4 +216,5 @@ pub enum LimitExceeded {
     EntryTooLarge { most: Count },
     EntryTooMany { most: Count },
     EntriesTooLarge { most: Count },
+    Machine,
 }

@@ -4,20 +4,30 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::catalogue::{self, Phase, Recognised};
-use super::{Case, Outcome, answer, output, timing, transport};
+use super::{Case, Outcome, answer, miswiring, output, seconds, timing, transport};
 use crate::model::cause::{
-    CommandNotFound, Exited, InnerProgramMissing, NotExecutable, NotMcp, NotProbed, ToolsError, WindowsShim,
+    CommandNotFound, ConnectTimeout, Exited, InnerProgramMissing, ModuleMissing, NotExecutable, NotMcp, NotProbed,
+    ToolsError, WindowsShim,
 };
 use crate::model::names::program_stem;
 use crate::model::{Breakdown, Cause, Code, Exit, Layer, ProcessPlan, RawFinding, RpcError, State, Unstartable};
 use crate::stages::command::package::unwrapped;
 
+/// How Windows ends a program, without a word, when a DLL that it links to is absent.
+const DLL_NOT_FOUND: i32 = 0xC000_0135_u32.cast_signed();
+
 /// `printed` is the server's output that belongs to this breakdown.
 pub(super) fn judge(case: &Case<'_>, layer: Layer, breakdown: &Breakdown, printed: &str) -> Outcome {
+    let printed = output::clean(printed);
+    if layer == Layer::Launch
+        && let Some(finding) = miswiring::explain(case, breakdown, &printed)
+    {
+        return Outcome::of(State::Fail, finding);
+    }
     if let Some((state, findings)) = transport::explain(case, layer, breakdown) {
         return Outcome { state, findings };
     }
-    let printed = output::clean(printed);
+
     match breakdown {
         Breakdown::Unstartable(why) => {
             let command = case.plan.process().map_or("", |process| &process.command);
@@ -56,7 +66,7 @@ pub(super) fn bad_interpreter(script: &Path, interpreter: &str) -> NotExecutable
 /// A warning is the cause only when nothing graver was printed.
 pub(super) fn cause_in(printed: &str, phase: Phase) -> Option<Recognised> {
     let grave = output::grave_lines(printed);
-    catalogue::find(&grave, phase).or_else(|| {
+    catalogue::find_in_stack(&grave, phase).or_else(|| {
         let lines = if output::has_error_line(&grave) {
             // npm only warns of the one thing that explains any later crash.
             printed.lines().filter(|line| line.contains("EBADENGINE")).collect::<Vec<_>>().join("\n")
@@ -80,6 +90,9 @@ fn at_start(known: Recognised) -> RawFinding {
 
 fn exited(case: &Case<'_>, layer: Layer, exit: Exit, printed: &str) -> Outcome {
     let during = layer;
+    if exit.code == Some(DLL_NOT_FOUND) {
+        return Outcome::of(State::Fail, RawFinding::error(ModuleMissing::SystemLibrary).evidence("0xC0000135"));
+    }
     let ending = RawFinding::error(match exit {
         Exit { signal: Some(signal), .. } => Exited::Signal { during, signal: signal.to_string() },
         Exit { code: Some(0), .. } if layer == Layer::Launch && case.plan.process().is_some_and(lacks_docker_stdin) => {
@@ -113,6 +126,9 @@ fn lacks_docker_stdin(process: &ProcessPlan) -> bool {
 
 fn silent(case: &Case<'_>, layer: Layer, waited: Duration, printed: &str) -> Outcome {
     let mut outcome = timing::no_answer(case, layer, waited);
+    if layer == Layer::Launch && miswiring::stream_is_silent(case) {
+        return Outcome::of(outcome.state, RawFinding::error(ConnectTimeout::SilentStream { waited: seconds(waited) }));
+    }
     match cause_in(printed, Phase::Silence).map(at_start) {
         // The client has a sign-in of its own, or will show the user this page.
         Some(cause) if cause.code() == Code::SignInRequired => return Outcome::of(State::Unproven, cause),

@@ -6,6 +6,7 @@ use super::{
     transport,
 };
 use crate::model::cause::{BadArguments, CallError, CallTimeout, NoSafeCall};
+use crate::model::names::words_of;
 use crate::model::{
     Breakdown, CallChoice, CallEvidence, CallOrigin, CallPlan, Code, Cost, Depth, Layer, OutputSchemaRule, RawFinding,
     Severity, State, said_by,
@@ -78,6 +79,17 @@ fn judge_step(case: &Case<'_>, plan: &CallPlan, call: &CallEvidence, expected: O
     // The expected text shows that the work was done, whatever else the server tried.
     let judgement = if as_expected == Some(true) { judgement } else { observed::rejudge(call, judgement) };
     let has_any = |texts: &[String]| texts.iter().any(|text| said.to_lowercase().contains(&text.to_lowercase()));
+    if call.declined_question && as_expected != Some(true) && may_need_the_reply(&judgement, as_expected) {
+        return caused_by(RawFinding::note(CallError::NeedsInput));
+    }
+    let judgement = match judgement {
+        // Whoever chose the call knows its answer, so it is enough that nothing in it sounds like a failure.
+        Judgement::NotUnderstood { line: None } if plan.origin != CallOrigin::Guess => {
+            Judgement::Success { has_data: false }
+        }
+        Judgement::NotUnderstood { .. } if as_expected == Some(true) => Judgement::Success { has_data: true },
+        judgement => judgement,
+    };
     let tool = || call.tool.clone();
     let logged_fault = || fault_on_stderr(&call.stderr);
     let showing = |cause: CallError| RawFinding {
@@ -130,6 +142,27 @@ fn judge_step(case: &Case<'_>, plan: &CallPlan, call: &CallEvidence, expected: O
         outcome = outcome.at_best(State::Fail, unexpected());
     }
     outcome
+}
+
+/// Whether the call might have ended otherwise, had the server's question been answered.
+fn may_need_the_reply(judgement: &Judgement, as_expected: Option<bool>) -> bool {
+    match judgement {
+        Judgement::Success { has_data: true } => as_expected == Some(false),
+        Judgement::Failure(failure) => {
+            let asks_for_access = [Code::InnerAuthMissing, Code::EnvMissing, Code::InnerUntrustedDirectory];
+            state_of_failure(failure.code()) != State::Fail || asks_for_access.contains(&failure.code())
+        }
+        _ => true,
+    }
+}
+
+/// Whether the chosen calls only ask the server itself for a sign of life, which hides nothing that it lacks.
+pub(super) fn is_only_a_ping(case: &Case<'_>) -> bool {
+    let is_ping = |call: &CallEvidence| {
+        let says_pong = call.answer.as_ref().is_ok_and(|result| said_by(result).trim().eq_ignore_ascii_case("pong"));
+        says_pong || words_of(&call.tool).split_whitespace().any(|word| word == "ping" || word == "echo")
+    };
+    !case.evidence.calls.is_empty() && case.evidence.calls.iter().all(is_ping)
 }
 
 /// A good answer, unless the client would throw it away.

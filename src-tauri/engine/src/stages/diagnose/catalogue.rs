@@ -9,7 +9,9 @@ use super::output;
 use crate::model::{Cause, Code, RawFinding};
 
 /// In order of precedence: the first entry that matches anywhere in a text names the cause.
-const FILES: [&str; 9] = [
+const FILES: [&str; 12] = [
+    include_str!("../../../data/causes/machine.toml"),
+    include_str!("../../../data/causes/installing.toml"),
     include_str!("../../../data/causes/runtimes.toml"),
     include_str!("../../../data/causes/programs.toml"),
     include_str!("../../../data/causes/packages.toml"),
@@ -18,6 +20,7 @@ const FILES: [&str; 9] = [
     include_str!("../../../data/causes/settings.toml"),
     include_str!("../../../data/causes/prose.toml"),
     include_str!("../../../data/causes/upstream.toml"),
+    include_str!("../../../data/causes/dropped.toml"),
     include_str!("../../../data/causes/leftovers.toml"),
 ];
 
@@ -33,7 +36,7 @@ const FRAGMENTS: [(&str, &str); 9] = [
     // What makes the number after it an HTTP status, and not part of an id or a path.
     (
         "{{status}}",
-        r#"(?:\bHTTP(?:/[\d.]+)?|status(?:[ _]?code)?|\bcode|error|exception|\breturned|\bresponded(?: with)?|\bresponse|\bfailed(?: with)?|ステータス(?:コード)?|エラー|状态码|错误)[ :="'(\[]{1,4}"#,
+        r#"(?:\bHTTP(?:/[\d.]+)?|status(?:[ _]?code)?|\bcode|error|exception|\breturned|\bresponded(?: with)?|\bresponse|\bfailed(?: with| to [\w ]{1,40}:)?|ステータス(?:コード)?|エラー|状态码|错误)[ :="'(\[]{1,4}"#,
     ),
     ("{{end}}", r#"(?:$|[\s,;:)\]}"']|\.(?:\s|$)|[^\x00-\x7F])"#),
     // The line is about something that was not found, whatever that thing is called.
@@ -155,6 +158,20 @@ pub(super) fn find(text: &str, phase: Phase) -> Option<Recognised> {
     entries().iter().filter(applies).find_map(|entry| entry.find(text))
 }
 
+/// The same, for a text that may hold a chain of exceptions. The last one decides, unless it only wraps the others.
+pub(super) fn find_in_stack(text: &str, phase: Phase) -> Option<Recognised> {
+    let Some(last) = output::last_traceback(text) else { return find(text, phase) };
+    let is_vague = |known: &Recognised| {
+        matches!(known.finding.code(), Code::Exited | Code::CallError | Code::CallTimeout | Code::BadArguments)
+    };
+    let of_last = find(last, phase);
+    let is_decisive = |known: &Recognised| !is_vague(known) && known.finding.code() != Code::BackendUnreachable;
+    if of_last.as_ref().is_some_and(is_decisive) {
+        return of_last;
+    }
+    find(text, phase).filter(|known| !is_vague(known)).or(of_last)
+}
+
 impl Entry {
     fn find(&self, text: &str) -> Option<Recognised> {
         let voids = |unless: &Option<Pattern>, text: &str| {
@@ -173,7 +190,11 @@ impl Entry {
             let Some(value) = captures.name(name).map(|value| String::from_utf8_lossy(value.as_bytes())) else {
                 continue;
             };
-            params.push(if name == "product" { ("program", value.to_lowercase()) } else { (name, value.into_owned()) });
+            params.push(match name {
+                "product" => ("program", value.to_lowercase()),
+                "program" => (name, without_labels(&value).to_owned()),
+                _ => (name, value.into_owned()),
+            });
         }
         let cause = |code| self.cause(code, &params).ok();
         let finding = RawFinding::error(cause(self.code)?).evidence(output::excerpt(text, focus(&captures)));
@@ -185,6 +206,11 @@ impl Entry {
         let params = captured.iter().map(|(name, value)| (*name, value.as_str())).chain([("tool", "")]);
         Cause::from_spelling(code, self.variant.as_deref(), params)
     }
+}
+
+/// A path may hold spaces, so a pattern can take in the words before it: `Spawn error: spawn /opt/render ENOENT`.
+fn without_labels(program: &str) -> &str {
+    [": ", "spawn ", "spawnSync "].iter().fold(program, |rest, label| rest.rsplit(label).next().unwrap_or(rest))
 }
 
 /// The decisive place in a match, which may span lines: what it captured, else its start.
@@ -241,7 +267,7 @@ mod tests {
         let missing = entries().iter().filter(|entry| entry.code == Code::InnerProgramMissing);
         let texts = missing.flat_map(|entry| &entry.samples).map(Sample::text);
         assert_eq!(
-            texts.filter(|text| !crate::stages::diagnose::prose::sounds_troubled(text)).collect::<Vec<_>>(),
+            texts.filter(|text| !crate::stages::diagnose::answer::may_be_catalogued(text)).collect::<Vec<_>>(),
             [""; 0]
         );
     }

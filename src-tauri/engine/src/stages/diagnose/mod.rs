@@ -9,11 +9,11 @@ pub mod codes;
 #[cfg(test)]
 mod fuzz;
 mod listing;
+mod miswiring;
 mod observed;
 mod outcome;
 mod output;
 mod proof;
-mod prose;
 mod registration;
 mod surroundings;
 #[cfg(test)]
@@ -43,7 +43,7 @@ pub(crate) fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
         registration::allow_for_unknowns(case, outcome);
     }
     if layers.tools.state.works() {
-        layers.call = surroundings::inner_settings(facts, surroundings::inner_programs(facts, layers.call));
+        layers.call = surroundings::inner_settings(facts, surroundings::inner_programs(case, facts, layers.call));
         layers.call = surroundings::folders(facts, layers.call);
     } else if case.evidence.calls.is_empty() {
         layers.call = Outcome::default();
@@ -72,7 +72,8 @@ pub(crate) fn first_impression(case: &Case<'_>) -> (State, Option<Cause>) {
         (_, Some(Err(_))) => tools(case),
         _ => proof::demand(case, call::judge(case)),
     };
-    (outcome.state, outcome.findings.into_iter().next().map(|finding| finding.cause))
+    let state = if outcome.state.works() && call::is_only_a_ping(case) { State::Unproven } else { outcome.state };
+    (state, outcome.findings.into_iter().next().map(|finding| finding.cause))
 }
 
 /// A note for a launch that fetches its package first. It needs no probe.

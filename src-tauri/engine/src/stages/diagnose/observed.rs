@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use self::activity::Activity;
 use super::answer::fault_on_stderr;
-use super::catalogue::{self, Phase};
+
 use super::{Judgement, state_of_failure};
 use crate::model::cause::{
     BackendUnreachable, CallError, InnerProgramMissing, NotExecutable, TlsUntrusted, WindowsShim,
@@ -29,7 +29,10 @@ pub(super) fn rejudge(call: &CallEvidence, judgement: Judgement) -> Judgement {
         Judgement::Failure(stated) => Judgement::Failure(cause_of_failure(stated, &activity)),
         _ => match hidden_failure(call, &judgement, &activity) {
             Some(failure) => Judgement::Failure(failure),
-            None if activity.ended_well() && is_harmless_doubt(&judgement) => Judgement::Success { has_data: true },
+            // A service can answer 200 and still say that it failed, so words that sound like a failure keep their doubt.
+            None if activity.ended_well() && judgement == (Judgement::NotUnderstood { line: None }) => {
+                Judgement::Success { has_data: true }
+            }
             None => judgement,
         },
     }
@@ -48,8 +51,12 @@ pub(super) fn depth(calls: &[CallEvidence]) -> Depth {
 /// A fault in the wiring that the answer quotes stands. A guess from its words gives way to what was seen.
 fn cause_of_failure(stated: RawFinding, activity: &Activity<'_>) -> RawFinding {
     let is_unknown = matches!(stated.code(), Code::CallError | Code::CallTimeout);
-    let is_vague_address =
-        matches!(stated.cause, Cause::BackendUnreachable(BackendUnreachable::Plain | BackendUnreachable::Network));
+    let is_vague_address = matches!(
+        stated.cause,
+        Cause::BackendUnreachable(
+            BackendUnreachable::Plain | BackendUnreachable::Network | BackendUnreachable::Dropped
+        )
+    );
     let is_vague_program = matches!(
         stated.cause,
         Cause::InnerProgramMissing(InnerProgramMissing::Unnamed) | Cause::WindowsShim(WindowsShim::Unnamed)
@@ -102,12 +109,6 @@ fn has_data(call: &CallEvidence, activity: &Activity<'_>) -> bool {
         || text.lines().count() > 1
         || text.chars().count() > SHORT_TEXT
         || text.contains(char::is_numeric) && !names_the_fault
-}
-
-/// A program can end well and still print a fault that is known.
-fn is_harmless_doubt(judgement: &Judgement) -> bool {
-    let Judgement::NotUnderstood { line } = judgement else { return false };
-    line.as_ref().is_none_or(|line| catalogue::find(line, Phase::Call).is_none())
 }
 
 fn finding(attempt: &Attempt) -> Option<RawFinding> {

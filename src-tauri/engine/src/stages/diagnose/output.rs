@@ -1,7 +1,5 @@
 //! Makes a program's output fit to search, and picks the line that a person would point at.
 
-use crate::model::names::is_among;
-
 /// How much of each end of a long text is read.
 const END_BYTES: usize = 32 * 1024;
 const EXCERPT_BYTES: usize = 400;
@@ -61,25 +59,30 @@ pub(super) fn words(lower: &str) -> impl Iterator<Item = &str> {
     lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-/// Whether `lower` holds any phrase of a list written with bars.
-pub(super) fn mentions(lower: &str, phrases: &str) -> bool {
-    phrases.split('|').any(|phrase| lower.contains(phrase))
+pub(super) fn mentions(lower: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| lower.contains(phrase))
 }
 
 /// The line says that the program carried on.
 fn is_shrugged_off(lower: &str) -> bool {
-    const SHRUGS: &str = "falling back|fall back|fallback|optional|continuing|ignoring|ignored|skipping|non-fatal|\
-        telemetry|analytics|posthog|update check|check for updates|using default|will be disabled|proceeding";
+    #[rustfmt::skip]
+    const SHRUGS: &[&str] = &[
+        "falling back", "fall back", "fallback", "optional", "continuing", "ignoring", "ignored", "skipping", "non-fatal",
+        "telemetry", "analytics", "posthog", "update check", "check for updates", "using default", "will be disabled",
+        "proceeding",
+    ];
     mentions(lower, SHRUGS)
 }
 
 /// The line is logged below the level of an error.
 fn is_mild(lower: &str) -> bool {
-    const GRAVE: &str = "error err fatal critical failed cannot could unable";
+    const GRAVE: &[&str] = &["error", "err", "fatal", "critical", "failed", "cannot", "could", "unable"];
     let level = words(lower).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).take(5).find(|word| {
-        is_among(word, GRAVE) || is_among(word, "warn info debug notice hint note") || word.ends_with("warning")
+        GRAVE.contains(&word)
+            || ["warn", "info", "debug", "notice", "hint", "note"].contains(&word)
+            || word.ends_with("warning")
     });
-    level.is_some_and(|level| !is_among(level, GRAVE)) || lower.starts_with("警告")
+    level.is_some_and(|level| !GRAVE.contains(&level)) || lower.starts_with("警告")
 }
 
 /// The lines of a log that report a failure, or may: no warnings, no chatter and no quoted source code.
@@ -112,18 +115,58 @@ fn is_source_code(line: &str) -> bool {
 /// Whether the line reads as the statement of an error.
 fn states_error(line: &str) -> bool {
     let lower = line.trim_start().to_lowercase();
-    let frame = ["at ", "file \"", "traceback", "node.js v", "npm error a complete log"];
+    let frame = [
+        "at ",
+        "file \"",
+        "traceback",
+        "node.js v",
+        "node:",
+        "npm error a complete log",
+        "during handling",
+        "the above exception",
+    ];
     !frame.iter().any(|start| lower.starts_with(start))
-        && mentions(&lower, "error|exception|fatal|panic|failed|cannot|unable|エラー|失敗|错误|失败")
+        && mentions(
+            &lower,
+            &["error", "exception", "fatal", "panic", "failed", "cannot", "unable", "エラー", "失敗", "错误", "失败"],
+        )
 }
 
 pub(super) fn has_error_line(text: &str) -> bool {
     text.lines().any(states_error)
 }
 
+/// Whether the text has the frames of a stack, as Node.js, Python, Java, .NET or Go print them.
+pub(super) fn has_stack(text: &str) -> bool {
+    let is_frame = |line: &str| {
+        line.starts_with([' ', '\t']) && ["at ", "File \""].iter().any(|start| line.trim_start().starts_with(start))
+    };
+    text.lines().any(|line| is_frame(line) || line.starts_with("goroutine "))
+}
+
+/// Of a chain of Python tracebacks, the last: the exceptions before it were caught.
+pub(super) fn last_traceback(text: &str) -> Option<&str> {
+    const HEADER: &str = "Traceback (most recent";
+    text.rfind(HEADER).filter(|last| text.find(HEADER) != Some(*last)).map(|last| &text[last..])
+}
+
+/// Whether the line says more than that there was an error.
+fn is_telling(line: &str) -> bool {
+    #[rustfmt::skip]
+    const LABELS: &[&str] = &[
+        "a", "an", "the", "npm", "err", "error", "errors", "exception", "fatal", "failed", "failure", "command", "status",
+        "state", "code", "type", "name", "level", "success", "ok", "false", "occurred", "errno",
+    ];
+    let lower = line.to_lowercase();
+    let is_npm_detail =
+        ["path", "cwd", "syscall", "command"].iter().any(|key| lower.starts_with(&format!("npm error {key} ")));
+    !is_npm_detail
+        && (!line.is_ascii() || words(&lower).any(|word| !LABELS.contains(&word) && word.parse::<u32>().is_err()))
+}
+
 /// The line that most likely says why, in output that shows no known cause.
 pub(super) fn decisive_line(text: &str) -> Option<String> {
-    let grave = grave_lines(text);
+    let grave = grave_lines(text).lines().filter(|line| is_telling(line)).collect::<Vec<_>>().join("\n");
     let unindented = |line: &&str| !line.starts_with([' ', '\t']) && states_error(line);
     // Python states the error after its traceback, the others before theirs.
     let stated = if grave.contains("Traceback (most recent") {
@@ -133,7 +176,9 @@ pub(super) fn decisive_line(text: &str) -> Option<String> {
     } else {
         grave.lines().find(unindented).or_else(|| grave.lines().find(|line| states_error(line)))
     };
-    let last = |text| str::lines(text).rfind(|line| line.chars().any(char::is_alphanumeric));
+    let is_worth_showing =
+        |line: &&str| line.chars().any(char::is_alphanumeric) && !has_stack(line) && !line.starts_with("Node.js v");
+    let last = |text| str::lines(text).rfind(is_worth_showing);
     stated.or_else(|| last(&grave)).or_else(|| last(text)).map(|line| excerpt(line, 0))
 }
 
@@ -153,6 +198,8 @@ mod tests {
                 "ValueError: odd",
             ),
             ("thread 'main' panicked at src/main.rs:4:5:\nno luck\nnote: run with RUST_BACKTRACE=1", "no luck"),
+            ("status: error\nmessage: no luck", "message: no luck"),
+            ("node:internal/errors:496\nno luck\n    at f (a.js:3)\nNode.js v20", "no luck"),
             ("WARN error reporting is off\nboom\n", "boom"),
         ] {
             assert_eq!(decisive_line(text).as_deref(), Some(wanted));

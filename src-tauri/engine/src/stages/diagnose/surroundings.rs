@@ -91,7 +91,7 @@ fn locate(cause: &mut Cause, whereabouts: &Whereabouts) {
 }
 
 /// What is known of the programs behind the server, whether or not a call was made.
-pub(super) fn inner_programs(facts: &Facts, mut call: Outcome) -> Outcome {
+pub(super) fn inner_programs(case: &Case<'_>, facts: &Facts, mut call: Outcome) -> Outcome {
     // A shell may say "not found" in words that the catalogue lacks, and then a missing program is still the cause.
     if call.state == State::Fail && call.findings.iter().any(|finding| finding.code() != Code::CallError) {
         return call;
@@ -105,7 +105,7 @@ pub(super) fn inner_programs(facts: &Facts, mut call: Outcome) -> Outcome {
         let state = if call.state.works() { State::Warn } else { State::Fail };
         return call.at_best(state, RawFinding::error(needed));
     }
-    if matches!(call.state, State::Unproven | State::Skipped) {
+    if matches!(call.state, State::Unproven | State::Skipped) || super::call::is_only_a_ping(case) {
         for name in facts.suspects.iter().rev() {
             let program = name.clone();
             let suspect = match &facts.programs[name] {

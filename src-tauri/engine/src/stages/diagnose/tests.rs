@@ -49,7 +49,13 @@ impl Probe {
             listing: Some(Ok(Listing { ready: took, tools, ..Listing::default() })),
             choice: Some(CallChoice::Make(CallPlan::new(vec![step], CallOrigin::Guess))),
             doubts: Vec::new(),
-            calls: vec![CallEvidence { tool: "status".into(), answer, stderr: String::new(), attempts: vec![] }],
+            calls: vec![CallEvidence {
+                tool: "status".into(),
+                answer,
+                declined_question: false,
+                stderr: String::new(),
+                attempts: vec![],
+            }],
             noise: vec![],
             stderr: String::new(),
             transcript: vec![],
@@ -235,6 +241,49 @@ fn a_users_expectation_overrides_the_catalogue_and_a_recipes_does_not() {
     assert_eq!(verdict("Error: spawn render ENOENT", recipe()), "pass pass fail inner-program-missing");
     assert_eq!(verdict("All well", CallOrigin::User), "pass pass fail call-error--unexpected");
     assert_eq!(verdict("All well", recipe()), "pass pass unproven call-error--unexpected");
+}
+
+#[test]
+fn plain_words_prove_a_chosen_call_and_never_a_guess() {
+    let verdict = |text, origin| Probe::saying(text, false).calling(|plan| plan.origin = origin).verdict();
+    assert_eq!(verdict("pong", CallOrigin::Guess), "pass pass unproven call-error--doubtful");
+    assert_eq!(verdict("pong", CallOrigin::User), "pass pass pass");
+    assert_eq!(verdict("Event loop is closed", CallOrigin::User), "pass pass unproven call-error--doubtful");
+}
+
+#[test]
+fn a_chosen_ping_hides_no_missing_program() {
+    let probe = Probe::saying("pong", false).calling(|plan| plan.origin = CallOrigin::User);
+    let probe =
+        probe.finding("a", Err(Unstartable::NotFound), None).with(|probe| probe.facts.suspects = vec!["a".into()]);
+    assert_eq!(probe.verdict(), "pass pass unproven inner-program-suspect");
+}
+
+#[test]
+fn an_answer_after_a_declined_question_counts_unless_the_reply_could_have_changed_it() {
+    let verdict = |text, is_error| {
+        Probe::saying(text, is_error).with(|probe| probe.evidence.calls[0].declined_question = true).verdict()
+    };
+    assert_eq!(verdict("4 queues", false), "pass pass pass");
+    assert_eq!(verdict("spawn a ENOENT", true), "pass pass fail inner-program-missing");
+    for (text, is_error) in [("Cancelled", false), ("Done", false), ("Not logged in", true), ("Method not found", true)]
+    {
+        assert_eq!(verdict(text, is_error), "pass pass unproven call-error--needs-input", "{text}");
+    }
+}
+
+#[test]
+fn a_launch_with_nothing_to_run_is_known_by_its_shape() {
+    let verdict = |command: &str, args: &[&str]| {
+        let probe = Probe::breaking(Breakdown::Timeout(Duration::from_secs(10)), "").with(|probe| {
+            let Some(Endpoint::Process(process)) = &mut probe.plan.endpoint else { unreachable!() };
+            (process.command, process.args) = (command.into(), args.iter().map(|arg| (*arg).into()).collect());
+        });
+        probe.verdict()
+    };
+    assert_eq!(verdict("CMD.EXE", &["npx", "shop"]), "fail skipped skipped not-mcp--cmd-without-c");
+    assert_eq!(verdict("cmd", &["/d", "/C", "npx", "shop"]), "fail skipped skipped connect-timeout");
+    assert_eq!(verdict("python3", &[]), "fail skipped skipped not-mcp--prompt");
 }
 
 #[test]

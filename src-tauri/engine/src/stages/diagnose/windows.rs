@@ -12,14 +12,25 @@ const RUNNERS: [&str; 5] = ["npx", "npm", "pnpm", "pnpx", "yarn"];
 
 /// What programs print when a variable of Windows's own is missing, in lower case. Without `SystemRoot`, neither
 /// sockets nor random numbers can be loaded.
-const SYSTEM_VARIABLES: [(&str, &str); 3] = [
+const SYSTEM_VARIABLES: [(&str, &[&str]); 3] = [
     (
         "SystemRoot",
-        "systemroot|error 10106|(10106)|service provider could not be loaded|eai_fail|ncrypto::csprng|\
-         failed to get random numbers|8009001d",
+        &[
+            "systemroot",
+            "error 10106",
+            "(10106)",
+            "service provider could not be loaded",
+            "eai_fail",
+            "ncrypto::csprng",
+            "failed to get random numbers",
+            "8009001d",
+        ],
     ),
-    ("LOCALAPPDATA", "{localappdata}|%localappdata%|'localappdata'|localappdata is not|localappdata environment"),
-    ("APPDATA", "{appdata}|%appdata%|'appdata'|appdata is not|appdata environment|undefined\\npm"),
+    (
+        "LOCALAPPDATA",
+        &["{localappdata}", "%localappdata%", "'localappdata'", "localappdata is not", "localappdata environment"],
+    ),
+    ("APPDATA", &["{appdata}", "%appdata%", "'appdata'", "appdata is not", "appdata environment", "undefined\\npm"]),
 ];
 
 /// Puts the Windows cause of a layer's failure first, if there is one.

@@ -8,7 +8,7 @@ use super::capabilities;
 use super::capture::Capture;
 use super::mirrored;
 use super::session::Session;
-use crate::model::{Breakdown, CallEvidence, CallPlan, CallStep, Channel, said_by};
+use crate::model::{Breakdown, CallEvidence, CallPlan, CallStep, Channel, said_by, text_blocks};
 use crate::stages::observer::Observer;
 
 /// How often a call is repeated for a server that answers `input_required`.
@@ -16,6 +16,7 @@ const ROUNDS: usize = 5;
 /// The cause of an error is often logged just after it, or passes through a launcher first.
 const LINGER_AFTER_ERROR: Duration = Duration::from_millis(60);
 const ATTEMPTS_SHOWN: usize = 20;
+const TERSE_BYTES: usize = 200;
 const MISSING_CAPABILITY: i64 = -32021;
 const URL_ELICITATION: i64 = -32042;
 
@@ -32,7 +33,7 @@ pub(super) async fn make(
             continue;
         }
         let call = make_one(session, step, tools, observer).await;
-        failed |= !lets_plan_go_on(plan, step, &call.answer);
+        failed |= !lets_plan_go_on(plan, step, &call.answer) || (call.declined_question && step.expect.is_none());
         let is_gone = matches!(call.answer, Err(Breakdown::Exited(_) | Breakdown::LimitExceeded(_)));
         calls.push(call);
         if is_gone {
@@ -56,18 +57,23 @@ async fn make_one(
         Err(Breakdown::Rpc(error)) if [MISSING_CAPABILITY, URL_ELICITATION].contains(&error.code) => {
             Err(Breakdown::NeedsInput)
         }
-        // Whatever a tool says after its question was turned down, it did not do its work.
-        Ok(_) | Err(Breakdown::Rpc(_)) if session.refused_input => Err(Breakdown::NeedsInput),
         answer => answer,
     };
-    let is_ordinary = answer.as_ref().is_ok_and(|result| result["isError"] != true);
-    session.transport.settle(if is_ordinary { Duration::ZERO } else { LINGER_AFTER_ERROR }).await;
+    let declined_question = session.refused_input;
+    let linger = if answer.as_ref().is_ok_and(has_substance) { Duration::ZERO } else { LINGER_AFTER_ERROR };
+    session.transport.settle(linger).await;
     let stderr = session.record.lock().call_stderr.take().unwrap_or_default().text();
     let attempts = watched.map(|(observer, mark)| observer.attempts_since(mark)).unwrap_or_default();
     for attempt in attempts.iter().take(ATTEMPTS_SHOWN) {
         session.record.note(Channel::Event, attempt.to_string());
     }
-    CallEvidence { tool: step.tool.clone(), answer, stderr, attempts }
+    CallEvidence { tool: step.tool.clone(), answer, declined_question, stderr, attempts }
+}
+
+/// Whether an answer is long or counts something. Behind any other, the server may have swallowed an error.
+fn has_substance(result: &Value) -> bool {
+    let is_substantial = |text: &str| text.len() > TERSE_BYTES || text.contains(|c| matches!(c, '1'..='9'));
+    result["isError"] != true && text_blocks(result).any(is_substantial)
 }
 
 async fn rounds(session: &mut Session, step: &CallStep, tools: &[Value]) -> Result<Value, Breakdown> {

@@ -1,15 +1,23 @@
 //! The one judge of a call's answer. It takes the answer from any source: a probe's call, or one that a client
 //! recorded.
 
+#[cfg(test)]
+mod corpus;
+mod fields;
+mod log;
+mod prose;
 mod reading;
+mod shape;
+mod tone;
 
 use serde_json::Value;
 
-pub(super) use self::reading::Reading;
+use self::reading::Reading;
+pub(super) use self::tone::may_be_catalogued;
 use super::catalogue::{self, Phase};
 use super::output;
 use crate::model::cause::{BadArguments, CallError, EnvMissing, InnerProgramMissing, PackageNotFound, WindowsShim};
-use crate::model::{Cause, Code, RawFinding, RpcError, State, said_by};
+use crate::model::{Cause, Code, RawFinding, RpcError, State};
 
 /// What came back from one call of a tool.
 #[derive(Debug, Clone, Copy)]
@@ -29,7 +37,7 @@ pub(crate) enum Judgement {
     Success { has_data: bool },
     /// The answer says nothing at all.
     Empty,
-    /// It may be a failure, because of this line.
+    /// With a `line`, that sounds like a failure. Without, it is plain words that show nothing either way.
     NotUnderstood { line: Option<String> },
 }
 
@@ -42,9 +50,9 @@ pub(crate) fn judge_answer(answer: &Answer<'_>) -> Judgement {
         Reading::Error(text) => Judgement::Failure(cause_of_error(answer, &text)),
         Reading::Doubtful(line) => Judgement::NotUnderstood { line: Some(line) },
         Reading::Empty => Judgement::Empty,
-        Reading::Works => {
-            Judgement::Success { has_data: !answer.reply.is_ok_and(|result| says_nothing(&said_by(result))) }
-        }
+        Reading::Neutral => Judgement::NotUnderstood { line: None },
+        Reading::Acknowledgement => Judgement::Success { has_data: false },
+        Reading::Data => Judgement::Success { has_data: true },
     }
 }
 
@@ -63,12 +71,12 @@ fn is_wiring(finding: &RawFinding) -> bool {
 }
 
 pub(super) fn rpc_text(error: &RpcError) -> String {
-    output::clean(&format!("{}\n{}", error.message, reading::flatten(error.data.as_ref().unwrap_or(&Value::Null))))
+    output::clean(&format!("{}\n{}", error.message, fields::flatten(error.data.as_ref().unwrap_or(&Value::Null))))
 }
 
 /// A fault in the wiring wins, wherever it shows. Otherwise the answer's own words come before the log's.
 fn cause_of_error(answer: &Answer<'_>, text: &str) -> RawFinding {
-    let find = |text: &str| catalogue::find(text, Phase::Call).map(|known| known.finding);
+    let find = |text: &str| catalogue::find_in_stack(text, Phase::Call).map(|known| known.finding);
     let stderr = output::clean(answer.stderr);
     let logged = || find(&output::grave_lines(&stderr));
     let known = match find(text) {
@@ -111,14 +119,6 @@ fn is_unnamed(cause: &Cause) -> bool {
 /// A fault in the wiring that the server logged during a call whose answer was no error.
 pub(super) fn fault_on_stderr(stderr: &str) -> Option<RawFinding> {
     let grave = output::grave_lines(&output::clean(stderr));
-    let known = super::prose::sounds_troubled(&grave).then(|| catalogue::find(&grave, Phase::Call))??;
+    let known = may_be_catalogued(&grave).then(|| catalogue::find(&grave, Phase::Call))??;
     Some(known.finding).filter(is_wiring)
-}
-
-/// What a wrapper answers when it has swallowed its program's failure.
-fn says_nothing(said: &str) -> bool {
-    const BLANK: [&str; 8] = ["no", "none", "null", "undefined", "unknown", "unavailable", "empty", "nothing"];
-    let lower = said.to_lowercase();
-    let words: Vec<_> = output::words(&lower).collect();
-    (words.is_empty() && said.is_ascii()) || (words.len() <= 6 && words.iter().take(2).any(|word| BLANK.contains(word)))
 }

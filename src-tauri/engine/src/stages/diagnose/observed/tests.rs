@@ -18,7 +18,13 @@ fn ran(program: &str, result: AttemptResult) -> Attempt {
 
 fn call(text: &str, is_error: bool, attempts: &[Attempt]) -> CallEvidence {
     let answer = Ok(json!({ "content": [{ "type": "text", "text": text }], "isError": is_error }));
-    CallEvidence { tool: "stock".into(), answer, stderr: String::new(), attempts: attempts.to_vec() }
+    CallEvidence {
+        tool: "stock".into(),
+        answer,
+        declined_question: false,
+        stderr: String::new(),
+        attempts: attempts.to_vec(),
+    }
 }
 
 /// The cause's spelling and its parameters, or the depth of what was not found to fail.
@@ -94,6 +100,7 @@ fn a_short_text_after_mixed_luck_is_neither_green_nor_red() {
 fn a_good_reply_settles_an_answer_that_is_not_understood() {
     let call = call(APOLOGY, false, &[at("a:1", Status(200))]);
     let doubt = |line: &str| rejudge(&call, Judgement::NotUnderstood { line: Some(line.into()) });
-    assert_eq!(doubt("error: none of note"), Judgement::Success { has_data: true });
+    assert_eq!(rejudge(&call, Judgement::NotUnderstood { line: None }), Judgement::Success { has_data: true });
+    assert!(matches!(doubt("The editor is offline"), Judgement::NotUnderstood { .. }));
     assert!(matches!(doubt("connect ECONNREFUSED 127.0.0.1:5432"), Judgement::NotUnderstood { .. }));
 }
