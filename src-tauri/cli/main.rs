@@ -82,6 +82,8 @@ impl Command {
 }
 
 fn main() -> ExitCode {
+    #[cfg(windows)]
+    trilight_engine::serve::stand_in::become_stand_in_if_placed_as_one();
     trilight_engine::app::become_guardian_if_asked();
     trilight_engine::serve::samples::serve_if_asked();
     let machine = Machine::current(Frontend::Terminal).inspect(trilight_engine::app::start_log);

@@ -48,3 +48,4 @@ inner-program-missing--store-python-first = The server starts, but the `python` 
     .remedy = Put that folder first on the server's PATH, or turn off `python.exe` under "App execution aliases" in Windows's settings.
 env-missing--windows = The server was started without `{ $variable }`, which programs on Windows rely on.
     .remedy = Add `{ $variable }` to the entry's `env`, with the value that `echo %{ $variable }%` shows in cmd.exe.
+stand-in-refused = { $program } was not started: argument { $position } holds a character that cmd.exe would read as its own syntax.

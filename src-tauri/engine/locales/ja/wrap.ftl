@@ -48,3 +48,4 @@ inner-program-missing--store-python-first = サーバーは起動しますが、
     .remedy = そのフォルダーをサーバーの PATH の先頭に置くか、Windows の設定の「アプリ実行エイリアス」で `python.exe` をオフにしてください。
 env-missing--windows = Windows のプログラムに必要な `{ $variable }` がないまま、サーバーが起動されました。
     .remedy = cmd.exe で `echo %{ $variable }%` を実行して表示される値を、登録の `env` に `{ $variable }` として追加してください。
+stand-in-refused = { $program } を起動しませんでした。{ $position } 番目の引数に、cmd.exe が構文として解釈する文字が含まれています。

@@ -6,6 +6,7 @@ use crate::engine::Engine;
 use crate::model::i18n::Language;
 use crate::model::machine::Machine;
 use crate::stages::history::StoreError;
+use crate::stages::shim::stand_in;
 
 /// Cheap to clone. A function that is not `async` blocks while it reads files or the store.
 #[derive(Clone)]
@@ -14,8 +15,9 @@ pub struct App {
 }
 
 impl App {
-    /// Creates the data folder, if there is none.
+    /// Creates the data folder, if there is none, and brings its stand-ins up to this release.
     pub fn open(machine: Machine) -> Result<Self, StoreError> {
+        stand_in::refresh(&machine);
         Ok(Self { engine: Engine::open(machine)? })
     }
 

@@ -3,6 +3,8 @@
 //! The MCP mode is a door, so it is in the command line's crate, and takes only its plumbing from here.
 
 pub mod samples;
+#[cfg(windows)]
+pub mod stand_in;
 mod stdio;
 pub mod wrap;
 

@@ -17,3 +17,4 @@ pub(crate) mod observer;
 pub mod probe;
 pub mod process;
 pub(crate) mod recipes;
+pub(crate) mod shim;

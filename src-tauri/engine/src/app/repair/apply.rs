@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chrono::Utc;
 
-use super::Repairer;
+use super::{Repairer, stand_ins};
 use super::backup::{self, Backup, Record};
 use super::prepare::{Prepared, installer_failure, is_in, write_failure};
 
@@ -20,6 +20,9 @@ pub(super) async fn apply(repairer: &Repairer, prepared: &Prepared) -> Applied {
     let applied = attempt(repairer, prepared).await.unwrap_or_else(|refusal| *refusal);
     if let Some(installation) = fresh.filter(|_| !applied.done) {
         installation.remove();
+    }
+    if prepared.steps.iter().any(|step| step.stand_in.is_some()) {
+        stand_ins::take_stock(repairer);
     }
     applied
 }
@@ -41,6 +44,9 @@ async fn attempt(repairer: &Repairer, prepared: &Prepared) -> Result<Applied, Bo
     if let Some(installation) = prepared.installation.as_ref().filter(|installation| !installation.is_present()) {
         let failed = |failure| refusal(installer_failure("applied-not-installed", &failure, &prepared.redactor));
         installation.install().await.map_err(failed)?;
+    }
+    for stand_in in prepared.steps.iter().filter_map(|step| step.stand_in.as_ref()) {
+        stand_in.install().map_err(|cause| refusal(Phrase::new("applied-not-installed").with("cause", cause)))?;
     }
 
     let after = repairer.imagine(&prepared.file, &prepared.after);
@@ -144,12 +150,12 @@ fn helps(prepared: &Prepared, now: &Verdict) -> bool {
         was(layer).works() && !is(layer).works() && was_tried(layer)
             || was(layer) == State::Unproven && is(layer) == State::Fail
     };
-    // A program that now asks to be signed in has been found and started.
-    let got_further = step.kind == Kind::AddToPath
-        && now
-            .findings
-            .iter()
-            .any(|finding| matches!(finding.code, Code::InnerAuthMissing | Code::InnerUntrustedDirectory));
+    // A program that now asks to be signed in has been found and started. A server may also need a second stand-in.
+    let is_next_fault = |finding: &Finding| {
+        matches!(finding.code, Code::InnerAuthMissing | Code::InnerUntrustedDirectory)
+            || step.kind == Kind::StandIn && finding.code == Code::WindowsShim
+    };
+    let got_further = matches!(step.kind, Kind::AddToPath | Kind::StandIn) && now.findings.iter().any(is_next_fault);
     let still_fails = |layer| is(layer) == State::Fail && !(layer == Layer::Call && got_further);
     is(Layer::Launch).works()
         && !Layer::ALL.into_iter().any(broke)

@@ -12,6 +12,7 @@ mod install;
 mod merge;
 mod prepare;
 mod remedies;
+mod stand_ins;
 mod step;
 mod undo;
 mod view;

@@ -10,6 +10,7 @@ use super::edit::Edit;
 use super::install::Order;
 use crate::model::RawFinding;
 use crate::model::i18n::Language;
+use crate::stages::shim::stand_in::StandIn;
 
 /// Its words are the Fluent message `repair-KIND`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, Display, EnumString, VariantNames)]
@@ -22,6 +23,7 @@ pub enum Kind {
     Update,
     RaiseLimit,
     CmdWrapper,
+    StandIn,
     WrapBeside,
     SplitCommand,
     ExpandPath,
@@ -44,7 +46,7 @@ impl Kind {
     /// Whether it writes a path that means nothing on another machine.
     pub(super) fn writes_local_path(self) -> bool {
         use Kind::*;
-        matches!(self, AbsolutePath | AddToPath | DirectLaunch | Update | WrapBeside | ExpandPath)
+        matches!(self, AbsolutePath | AddToPath | DirectLaunch | Update | StandIn | WrapBeside | ExpandPath)
     }
 }
 
@@ -85,7 +87,9 @@ pub(super) struct Step {
     pub package: Option<Wanted>,
     /// The name of the server that it adds.
     pub adds: Option<String>,
-    pub caution: Option<Phrase>,
+    /// The copy of Trilight that the edits put on the server's PATH.
+    pub stand_in: Option<StandIn>,
+    pub cautions: Vec<Phrase>,
     pub obstacle: Option<Phrase>,
 }
 
@@ -112,7 +116,8 @@ impl Step {
             elsewhere: None,
             package: None,
             adds: None,
-            caution: None,
+            stand_in: None,
+            cautions: Vec::new(),
             obstacle: None,
         }
     }
@@ -124,7 +129,7 @@ impl Step {
 
     /// Adds the message's `.caution`, with the parameters given so far.
     pub fn cautioned(mut self) -> Self {
-        self.caution = Some(Phrase { id: format!("{}.caution", self.title.id), ..self.title.clone() });
+        self.cautions.push(Phrase { id: format!("{}.caution", self.title.id), ..self.title.clone() });
         self
     }
 

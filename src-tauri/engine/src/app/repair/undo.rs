@@ -9,7 +9,7 @@ use super::prepare::write_failure;
 use super::step::Phrase;
 use super::view::{self, Applied, DiffLine, Proposal};
 use super::write::{self, WriteError};
-use super::{Repairer, diff, remedies};
+use super::{Kind, Repairer, stand_ins, diff, remedies};
 use crate::engine::{Engine, SurveyedFile};
 use crate::model::cause::{Count, Reverted};
 use crate::model::machine::Machine;
@@ -68,6 +68,9 @@ pub(super) fn undo(repairer: &Repairer, server_id: Option<&str>, proposal_id: &s
     }
     let message = words(engine, &backup, Phrase::new("undo-done"));
     backup.discard();
+    if record.kinds.contains(&Kind::StandIn) {
+        stand_ins::take_stock(repairer);
+    }
     let survey = engine.survey(&repairer.wide_query());
     let servers: Vec<_> = survey.servers.iter().filter(|server| record.servers.contains(&server.id)).collect();
     Applied::written(message, &servers, record.client, language)

@@ -91,7 +91,7 @@ impl Proposal {
         let assigns = if prepared.format == Format::Toml { " = " } else { ": " };
         let snippet = prepared.by_hand.then(|| diff::snippet(edits, assigns, redactor)).flatten();
 
-        let mut cautions: Vec<_> = steps.iter().filter_map(|step| step.caution.as_ref()).map(words).collect();
+        let mut cautions: Vec<_> = steps.iter().flat_map(|step| &step.cautions).map(words).collect();
         cautions.dedup();
         if prepared.in_project && steps.iter().any(|step| step.kind.writes_local_path()) {
             cautions.push(language.text("caution-project"));

@@ -1,14 +1,10 @@
 //! Turns the wrapped program and a call's arguments into a launch in which every argument stays text.
 
-use std::path::Path;
-
-use super::{Wrapped, shim};
+use super::Wrapped;
 use crate::model::names::program_name;
 use crate::model::{Origin, Os, ProcessPlan, SpawnStyle, Unstartable};
-use crate::stages::launch::lookup::{find_program, is_batch_file};
+use crate::stages::shim::RealProgram;
 
-/// No quoting protects these once a batch file has expanded its arguments again.
-const SPECIAL_TO_CMD: [char; 8] = ['"', '%', '!', '^', '&', '|', '<', '>'];
 /// Their own version says nothing of the script or package that they are given.
 const STARTERS: [&str; 11] = ["node", "bun", "python", "py", "ruby", "perl", "sh", "bash", "npx", "bunx", "uvx"];
 
@@ -37,29 +33,18 @@ pub(super) fn plan(wrapped: &Wrapped, fixed: Vec<String>, given: Vec<String>) ->
         style: SpawnStyle::Resolving,
     };
     if wrapped.env.os() == Os::Windows {
-        // Windows would look in the working folder first, where a repository can put a file of that name.
-        let mut search = plan.env.clone();
-        search.set("NoDefaultCurrentDirectoryInExePath", "1", Origin::Probe);
-        let mut file = find_program(&wrapped.program, &search, &plan.cwd, plan.style)?;
-        if let Some(target) = is_batch_file(&file).then(|| shim::read(&file)).flatten() {
-            file = target.program(&file, &search, &plan.cwd)?;
-            target.apply(&mut plan);
-        }
-        if let Some(index) = given.iter().position(|argument| reaches_cmd(&file) && !is_safe_for_cmd(argument)) {
+        let real = RealProgram::find(&wrapped.program, &plan.env, &plan.cwd)?;
+        if let Some(index) = real.first_unsafe(&given) {
             return Err(Refusal::UnsafeForCmd { position: index + 1 });
         }
-        plan.command = file.display().to_string();
+        plan.command = real.file.display().to_string();
+        plan.args.splice(0..0, real.args);
+        for (name, value) in real.env {
+            plan.env.set(name, value, Origin::Entry);
+        }
     }
     plan.args.extend(given);
     Ok(plan)
-}
-
-fn reaches_cmd(file: &Path) -> bool {
-    is_batch_file(file) || program_name(&file.to_string_lossy()) == "cmd"
-}
-
-fn is_safe_for_cmd(argument: &str) -> bool {
-    !argument.contains(SPECIAL_TO_CMD) && !argument.contains(char::is_control)
 }
 
 /// The fixed arguments are left out, since they may set the program to work; all but an interpreter's script.
@@ -78,6 +63,7 @@ pub(super) fn version_args(wrapped: &Wrapped) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use std::fs;
+    use std::path::Path;
     use std::time::Duration;
 
     use super::*;

@@ -4,7 +4,6 @@
 mod execution;
 mod invocation;
 mod server;
-mod shim;
 mod tools;
 
 use std::path::PathBuf;

@@ -16,6 +16,7 @@ use crate::model::names::file_name;
 use crate::model::{Case, Cause, Code, Facts, ProcessPlan, SpawnStyle, State, Whereabouts};
 use crate::stages::clients::logs;
 use crate::stages::launch::lookup::find_program;
+use crate::stages::shim::{RealProgram, stand_in};
 use crate::stages::{launch, process};
 
 /// More missing programs than this are a server's optional helpers, not its one dependency.
@@ -104,7 +105,13 @@ impl Facts {
 }
 
 fn whereabouts(machine: &Machine, process: &ProcessPlan, program: &str, style: SpawnStyle) -> Whereabouts {
-    let lookup = process.look_up(program, style);
+    let lookup = process.look_up(program, style).and_then(|file| match file.parent() {
+        // A stand-in outlives the program that it starts.
+        Some(folder) if stand_in::is_its_folder(folder) => {
+            RealProgram::find(program, &process.env, &process.cwd).map(|_| file)
+        }
+        _ => Ok(file),
+    });
     if lookup.is_ok() {
         return Whereabouts { lookup, elsewhere: None, on_own_path: false };
     }

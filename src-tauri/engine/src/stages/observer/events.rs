@@ -11,7 +11,7 @@
 use std::collections::HashMap;
 
 use crate::model::names::program_stem;
-use crate::model::{Attempt, AttemptResult, AttemptTarget};
+use crate::model::{Attempt, AttemptFault, AttemptResult, AttemptTarget};
 
 /// Libraries run these to describe the machine, as for a user agent. They are nobody's inner program.
 #[rustfmt::skip]
@@ -64,6 +64,8 @@ pub(super) fn attempts(notes: &str) -> Vec<Attempt> {
 fn result(news: &[&str]) -> Option<AttemptResult> {
     match news {
         ["started" | "connected"] => Some(AttemptResult::Opened),
+        // On Windows, cmd.exe, the Store's placeholder and a stand-in all say so of a program that is not there.
+        ["exited", "9009"] => Some(AttemptResult::Failed(AttemptFault::NotFound)),
         ["exited", status] => status.parse().ok().map(AttemptResult::Exited),
         ["status", status] => status.parse().ok().map(AttemptResult::Status),
         [fault] => fault.parse().ok().map(AttemptResult::Failed),

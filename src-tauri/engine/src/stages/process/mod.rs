@@ -27,6 +27,8 @@ pub(crate) use self::tool::{Tool, ToolFailure};
 use self::unix as system;
 #[cfg(windows)]
 use self::windows as system;
+#[cfg(windows)]
+pub(crate) use self::windows::run_in_own_place;
 use crate::model::{Aftermath, Exit, ProcessPlan, Unstartable};
 
 /// How long helpers get to follow a server that has ended, before they count as left behind.

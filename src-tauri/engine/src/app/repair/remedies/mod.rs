@@ -6,6 +6,7 @@ mod entry;
 pub(super) mod file;
 mod paths;
 mod settings;
+mod stand_in;
 
 use self::entry::Entry;
 pub(super) use self::entry::aim;
@@ -14,7 +15,7 @@ use super::step::Step;
 use crate::engine::{Hold, Server, Status};
 use crate::model::machine::Machine;
 
-use crate::model::cause::{CommandNotFound, InnerProgramMissing, UnexpandedPath};
+use crate::model::cause::{CommandNotFound, InnerProgramMissing, InnerProgramSuspect, UnexpandedPath};
 use crate::model::{Cause, Code, Layer, RawFinding, Severity, State, Unstartable};
 
 /// The best first. `findings` are those of the status, before redaction.
@@ -35,9 +36,11 @@ pub(super) fn for_server(machine: &Machine, status: &Status, findings: &[RawFind
             }
             Code::DownloadsOnStart => vec![direct::launch(&entry)],
             Code::WindowsShim if finding.layer == Some(Layer::Call) => {
-                vec![command::wrap_beside(&entry, &finding.cause)]
+                vec![stand_in::add(&entry, &finding.cause), command::wrap_beside(&entry, &finding.cause)]
             }
-            Code::WindowsShim => vec![command::through_cmd(&entry, &finding.cause)],
+            Code::WindowsShim => {
+                vec![command::through_cmd(&entry, &finding.cause).or_else(|| stand_in::add(&entry, &finding.cause))]
+            }
             Code::InnerUntrustedDirectory if choice == Choice::ByName => vec![settings::trust_folder(&entry, finding)],
             _ => vec![plain_answer(&entry, finding)],
         };
@@ -72,6 +75,7 @@ fn plain_answer(entry: &Entry<'_>, finding: &RawFinding) -> Option<Step> {
         }
         Cause::CommandNotFound(CommandNotFound::Folder { .. })
         | Cause::InnerProgramMissing(InnerProgramMissing::Present { .. }) => None,
+        Cause::InnerProgramSuspect(InnerProgramSuspect::Shim { .. }) => stand_in::add(entry, &finding.cause),
         Cause::CommandNotFound(_) | Cause::InnerProgramMissing(_) | Cause::InnerProgramSuspect(_) => {
             paths::locate(entry, &finding.cause)
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::entry::Entry;
 
+use crate::app::repair::edit::Edit;
 use crate::app::repair::step::{Kind, Step};
 use crate::model::machine::Machine;
 use crate::model::names::{file_name, program_stem};
@@ -51,8 +52,19 @@ fn installed(entry: &Entry<'_>, program: &str, found: Option<&Path>) -> Option<P
 }
 
 fn add_to_path(entry: &Entry<'_>, program: &Path) -> Option<Step> {
-    let (process, client) = (entry.process()?, entry.server.plan.client);
     let folder = program.parent()?.to_str()?;
+    let step = Step::new(Kind::AddToPath, vec![lengthen_path(entry, folder)?.edit]);
+    Some(step.with("folder", folder).with("program", program.file_name()?.display()))
+}
+
+pub(super) struct LongerPathEdit {
+    pub edit: Edit,
+    /// The entry now spells out today's inherited PATH, and will not follow it.
+    pub is_frozen: bool,
+}
+
+pub(super) fn lengthen_path(entry: &Entry<'_>, folder: &str) -> Option<LongerPathEdit> {
+    let (process, client) = (entry.process()?, entry.server.plan.client);
     let separator = process.env.os().path_separator();
     let is_path = |name: &str| name == "PATH" || process.env.os() == Os::Windows && name.eq_ignore_ascii_case("PATH");
     let written = entry
@@ -60,7 +72,9 @@ fn add_to_path(entry: &Entry<'_>, program: &Path) -> Option<Step> {
         .env
         .iter()
         .find_map(|(name, value)| Some((name.as_str(), value.clone()?)).filter(|_| is_path(name)));
-    let (name, before) = match (rules_of(client).launch.longer_path, written) {
+    let longer_path = rules_of(client).launch.longer_path;
+    let is_frozen = longer_path == LongerPath::SpelledOut && written.is_none();
+    let (name, before) = match (longer_path, written) {
         (LongerPath::Impossible, _) => return None,
         (_, Some(written)) => written,
         (LongerPath::Appended, None) => ("PATH", String::new()),
@@ -82,8 +96,7 @@ fn add_to_path(entry: &Entry<'_>, program: &Path) -> Option<Step> {
     } else {
         format!("{}{separator}{folder}", before.trim_end_matches(separator))
     };
-    let step = Step::new(Kind::AddToPath, vec![entry.set_variable(name, &path)]);
-    Some(step.with("folder", folder).with("program", program.file_name()?.display()))
+    Some(LongerPathEdit { edit: entry.set_variable(name, &path), is_frozen })
 }
 
 /// `path`, or the place behind it, if that will still be there tomorrow.

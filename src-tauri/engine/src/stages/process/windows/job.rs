@@ -42,12 +42,15 @@ struct ProcessIds {
 
 impl Job {
     pub(super) fn new() -> io::Result<Self> {
+        // It keeps a crash from opening a dialog.
+        Self::with_limits(JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION)
+    }
+
+    pub(super) fn with_limits(flags: u32) -> io::Result<Self> {
         // SAFETY: both arguments may be null.
         let handle = owned(unsafe { CreateJobObjectW(ptr::null(), ptr::null()) })?;
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-        // The second keeps a crash from opening a dialog.
-        limits.BasicLimitInformation.LimitFlags =
-            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+        limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | flags;
         let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
         // SAFETY: the structure is the one that this class names, with its size.
         check(unsafe { SetInformationJobObject(handle.as_raw_handle(), class, (&raw const limits).cast(), size) })?;

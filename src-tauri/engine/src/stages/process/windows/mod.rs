@@ -1,6 +1,7 @@
 //! A launch inside a job object, with no console window. Only a container, which no job can hold, needs a guardian.
 
 mod job;
+mod relay;
 
 use std::fs::File;
 use std::io;
@@ -23,6 +24,7 @@ use windows_sys::Win32::System::Threading::{CREATE_NO_WINDOW, CREATE_SUSPENDED};
 
 pub(super) use self::job::Job as Gauge;
 use self::job::Job;
+pub(crate) use self::relay::run_in_own_place;
 use super::container::Container;
 use super::{Pipes, SETTLING, SETTLING_AT_MOST, Tree, helper};
 use crate::model::{Exit, ProcessPlan, SpawnStyle, Unstartable};

@@ -3,9 +3,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR, Path};
 
-use crate::model::{Environment, Origin, ProcessPlan, SpawnStyle, Unstartable};
+use super::RealProgram;
+use crate::model::{Environment, SpawnStyle, Unstartable};
 use crate::stages::launch::lookup::find_program;
 
 const BOILERPLATE: [&str; 7] =
@@ -29,18 +30,12 @@ pub(super) fn read(shim: &Path) -> Option<Target> {
 
 impl Target {
     /// A shim prefers the interpreter that lies beside it.
-    pub fn program(&self, shim: &Path, env: &Environment, cwd: &Path) -> Result<PathBuf, Unstartable> {
+    pub fn resolve(self, shim: &Path, env: &Environment, cwd: &Path) -> Result<RealProgram, Unstartable> {
         let find = |command: &str| find_program(command, env, cwd, SpawnStyle::Resolving);
-        find(&shim.with_file_name(format!("{}.exe", self.command)).to_string_lossy())
+        let file = find(&shim.with_file_name(format!("{}.exe", self.command)).to_string_lossy())
             .or_else(|_| find(&self.command))
-            .map_err(|_| Unstartable::BadInterpreter { script: shim.into(), interpreter: self.command.clone() })
-    }
-
-    pub fn apply(self, plan: &mut ProcessPlan) {
-        plan.args.splice(0..0, self.args);
-        for (name, value) in self.env {
-            plan.env.set(name, value, Origin::Entry);
-        }
+            .map_err(|_| Unstartable::BadInterpreter { script: shim.into(), interpreter: self.command.clone() })?;
+        Ok(RealProgram { file, args: self.args, env: self.env })
     }
 }
 
