@@ -62,3 +62,39 @@ jobs:
       - run: cargo test --locked --workspace --no-default-features --no-fail-fast
       - run: cargo build --locked
       - run: cargo clippy --locked --workspace --all-targets -- -D warnings
+
+  installed:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - os: windows-2025
+            build: scripts/package-windows
+          - os: macos-15
+            build: scripts/package-macos
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install Rust
+        run: |
+          rustup toolchain install "$RUST_VERSION" --profile minimal
+          rustup default "$RUST_VERSION"
+      - name: Install NSIS
+        if: runner.os == 'Windows'
+        run: |
+          choco install --yes --no-progress nsis
+          printf '%s\n' 'C:\Program Files (x86)\NSIS' >>"$GITHUB_PATH"
+      - name: Build the package
+        run: ${{ matrix.build }} >"$RUNNER_TEMP/package"
+      - name: Install it, start the app, and check a healthy and a broken server
+        run: scripts/try-package "$(tail -n 1 "$RUNNER_TEMP/package")"

@@ -74,7 +74,7 @@ jobs:
             path: target/x86_64-pc-windows-gnu/release/bundle/*-setup.exe
           - name: macos
             os: macos-15
-            build: cargo build --locked --release && npx --yes @tauri-apps/cli@2.13.1 bundle
+            build: scripts/package-macos
             path: target/release/bundle/dmg/*.dmg
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90

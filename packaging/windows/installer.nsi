@@ -9,6 +9,7 @@ AllowSkipFiles off
 
 !include LogicLib.nsh
 !include MUI2.nsh
+!include stand-ins.nsh
 !include user-path.nsh
 
 !define WINDOWS_KEY "Software\Microsoft\Windows\CurrentVersion"
@@ -77,7 +78,7 @@ Section
   !insertmacro WaitUntilClosed trilight-desktop.exe
   !insertmacro WaitUntilClosed trilight.exe
   SetOutPath "$INSTDIR"
-  File "${FILES}/*"
+  File "${FILES}\*"
   WriteUninstaller "$INSTDIR\uninstall.exe"
   CreateShortcut /NoWorkingDir "$SMPROGRAMS\Trilight.lnk" "$INSTDIR\trilight-desktop.exe"
   !insertmacro AddToUserPath "$INSTDIR"
@@ -99,6 +100,11 @@ Section
 SectionEnd
 
 Section Uninstall
+  !insertmacro ListServersWithStandIns
+  ${If} $0 != ""
+  ${AndIfNot} ${Cmd} `MessageBox MB_OKCANCEL|MB_ICONINFORMATION "$(StandInsStay)" /SD IDOK IDOK`
+    Abort
+  ${EndIf}
   !insertmacro WaitUntilClosed trilight-desktop.exe
   !insertmacro WaitUntilClosed trilight.exe
   ; By name, since the user may have chosen a folder that holds other files.
@@ -119,6 +125,9 @@ Section Uninstall
   ; The app writes these two for "Start at login".
   DeleteRegValue HKCU "${WINDOWS_KEY}\Run" Trilight
   DeleteRegValue HKCU "${WINDOWS_KEY}\Explorer\StartupApproved\Run" Trilight
+  ; Release 0.1.0 wrote this one when it ran elevated. Only an elevated uninstaller can remove it.
+  SetRegView 64
+  DeleteRegValue HKLM "${WINDOWS_KEY}\Run" Trilight
   DeleteRegKey HKCU "${NOTIFIER_KEY}"
   DeleteRegKey HKCU "${UNINSTALL_KEY}"
 SectionEnd

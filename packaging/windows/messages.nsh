@@ -17,3 +17,6 @@ LangString PathUnchanged ${LANG_JAPANESE} "PATH を変更できませんでし�
 
 LangString DataStays ${LANG_ENGLISH} "Trilight will be removed. Your history and settings stay in $LOCALAPPDATA\Trilight."
 LangString DataStays ${LANG_JAPANESE} "Trilight をアンインストールします。履歴と設定は $LOCALAPPDATA\Trilight に残ります。"
+
+LangString StandInsStay ${LANG_ENGLISH} "These servers need a stand-in that Trilight made for them:$\n$\n$0$\nIt stays in $1\stand-ins and goes on working, but they fail again if you delete that folder. To take it out of their entries first, cancel and run: trilight undo"
+LangString StandInsStay ${LANG_JAPANESE} "次のサーバーは、Trilight が作成した代理プログラムを使用しています。$\n$\n$0$\n代理プログラムは $1\stand-ins に残り、引き続き動作します。このフォルダーを削除すると、サーバーは再び失敗します。先に登録を元に戻すには、キャンセルして trilight undo を実行してください。"

@@ -29,7 +29,7 @@ pub enum Failure {
     #[error("{cause}")]
     Save { path: PathBuf, cause: io::Error },
     #[error(transparent)]
-    Login(#[from] tauri_plugin_autostart::Error),
+    Login(#[from] auto_launch::Error),
     /// Already in the user's language.
     #[error("{0}")]
     SignIn(String),

@@ -5,6 +5,7 @@
 mod commands;
 mod demo;
 mod failure;
+mod login;
 mod native;
 mod notifications;
 mod page;

@@ -32,6 +32,8 @@ mod repairs;
 mod results;
 mod samples;
 mod sandbox;
+#[cfg(windows)]
+mod stand_in;
 #[cfg(target_os = "linux")]
 mod sweep;
 mod terminal;

@@ -80,3 +80,11 @@ fn completions_know_the_commands_and_the_clients() {
     let script = Sandbox::new().run(&["completions", "bash"]).stdout;
     assert!(script.contains("approve") && script.contains("lm-studio"));
 }
+
+#[test]
+fn powershells_completions_survive_any_code_page() {
+    let mut sandbox = Sandbox::new();
+    sandbox.env.insert("TRILIGHT_LANG".into(), "ja".into());
+    let script = sandbox.run(&["completions", "powershell"]).stdout;
+    assert!(script.is_ascii() && script.contains("approve"));
+}

@@ -33,7 +33,7 @@ fn an_inner_program_is_absent_or_only_a_shim() {
     let finding = finding_for_inner(&sandbox, "notes", "windows-shim");
     assert!(finding.contains("notes.cmd") && finding.contains("trilight wrap -- notes"), "{finding}");
     assert!(finding_for_inner(&sandbox, "notes.cmd", "windows-shim").contains("EINVAL"));
-    assert!(finding_for_inner(&sandbox, "npx", "windows-shim").contains("no cure"));
+    assert!(finding_for_inner(&sandbox, "npx", "windows-shim").contains("npx.exe"));
     sandbox.write(sandbox.bin.join("deploy.ps1"), "");
     assert!(finding_for_inner(&sandbox, "deploy", "windows-shim").contains("PowerShell"));
 }
@@ -140,7 +140,31 @@ fn the_built_in_wrapper_is_registered_beside_one_that_cannot_start_a_shim() {
     let mut sandbox = Sandbox::new();
     sandbox.install_node_tool("notes", VERSION);
     sandbox.register(json!({ "s": sandbox.server("s", json!({ "answer": { "run": "notes" } })) }));
-    let (_, repairs) = crate::repairs::fix(&sandbox, &["--yes"]);
+    let (_, repairs) = crate::repairs::fix(&sandbox, &["--yes", "--only", "wrap-beside"]);
     assert_eq!(repairs[0]["outcome"]["done"], true, "{repairs:#?}");
     sandbox.check(&[]).expect("notes-wrap", "pass pass pass", &[]);
+}
+
+#[test]
+fn json_in_a_pipe_is_ascii() {
+    let sandbox = Sandbox::new();
+    sandbox.register(json!({ "表😀": { "command": "absent" } }));
+    assert!(sandbox.run(&["list", "--json"]).stdout.is_ascii());
+    sandbox.report("list", &[]).server("表😀");
+}
+
+#[test]
+fn an_argument_with_a_space_arrives_whole_or_is_named_as_its_client_has_it() {
+    let sandbox = Sandbox::patient();
+    let mut entry = sandbox.server("s", json!({}));
+    entry["args"].as_array_mut().unwrap().push(json!("my vault"));
+    let zed = sandbox.write_json("zed.json", json!({ "context_servers": { "s": entry } }));
+    sandbox.check(&["--client", "zed", "--config", zed.to_str().unwrap()]).expect("s", "pass pass pass", &[]);
+    assert_eq!(sandbox.events("s", "start")[0]["args"], json!(["my vault"]));
+
+    let batch = install_server(&sandbox, r"Program Files\served.cmd");
+    let entry = json!({ "command": batch, "args": ["my vault"] });
+    let desktop = sandbox.write_json("desktop.json", json!({ "mcpServers": { "s": entry } }));
+    let report = sandbox.check(&["--client", "claude-desktop", "--config", desktop.to_str().unwrap()]);
+    report.expect("s", "fail skipped skipped", &["windows-shim"]);
 }

@@ -49,7 +49,7 @@ test("what a server or a config says stays text", async (t) => {
     });
     assert.deepEqual(blocked, ["connect-src", "script-src-elem"]);
 
-    for (const command of ["dialog|save", "notification|notify", "autostart|enable", "event|emit", "window|close"]) {
+    for (const command of ["dialog|save", "notification|notify", "event|emit", "window|close"]) {
       const ask = (command) => window.__TAURI_INTERNALS__.invoke(`plugin:${command}`).catch(String);
       assert.match(await app.evaluate(ask, command), /not allowed/, command);
     }

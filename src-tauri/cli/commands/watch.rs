@@ -88,7 +88,7 @@ impl Printer {
 
     fn line(&self, status: &Status) -> serde_json::Result<String> {
         if self.args.json {
-            return Ok(serde_json::to_string(&self.app.report_entry(status))? + "\n");
+            return Ok(render::json_line(&serde_json::to_string(&self.app.report_entry(status))?));
         }
         let [launch, tools, call] = status.layers().states().map(|state| render::light(state, self.language));
         let time = Cell::styled(&Local::now().format("%m-%d %H:%M:%S").to_string(), DIM);

@@ -9,7 +9,7 @@ mod report;
 mod table;
 mod width;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
@@ -44,7 +44,19 @@ pub fn try_print(text: &str) -> io::Result<()> {
 
 pub fn print_json(document: &impl Serialize) -> Result<(), Failure> {
     let json = serde_json::to_string_pretty(document).map_err(|fault| Failure::Output(fault.into()))?;
-    print(&(json + "\n"))
+    print(&json_line(&json))
+}
+
+/// PowerShell decodes a pipe in the console's code page, such as cp932, where only ASCII comes through whole.
+pub fn json_line(json: &str) -> String {
+    if !cfg!(windows) || io::stdout().is_terminal() {
+        return format!("{json}\n");
+    }
+    let escaped = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    json.encode_utf16().map(escaped).chain(["\n".to_owned()]).collect()
 }
 
 pub fn warn(message: &str) {

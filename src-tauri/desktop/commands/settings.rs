@@ -3,7 +3,6 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use tauri::AppHandle;
-use tauri_plugin_autostart::ManagerExt;
 use trilight_engine::app::{SettingsEdit, assumed_limits};
 use trilight_engine::model::i18n::Language;
 use trilight_engine::model::{ClientId, Cost};
@@ -11,7 +10,7 @@ use trilight_engine::model::{ClientId, Cost};
 use super::views::Client;
 use super::{Answer, Shell};
 use crate::native::{self, Pick};
-use crate::{tray, window};
+use crate::{login, tray, window};
 
 /// The edits that the page may ask for, in its own units. Those that take a path are not among them.
 #[derive(Clone, Copy, Deserialize)]
@@ -84,7 +83,7 @@ pub async fn settings_page(app: AppHandle, shell: Shell<'_>) -> Answer<SettingsP
     let assumed = assumed_limits(&shell.monitor.survey());
     let settings = shell.read(|app| app.settings()).await?;
     let page = move |_: &_| SettingsPage {
-        starts_at_login: starts_at_login(&app),
+        starts_at_login: starts_at_login(),
         has_tray: tray::is_visible(&app),
         has_fixed_interval: settings.has_fixed_interval(),
         snoozed_until: settings.snoozed_until.filter(|until| *until > Utc::now()),
@@ -93,8 +92,8 @@ pub async fn settings_page(app: AppHandle, shell: Shell<'_>) -> Answer<SettingsP
     shell.read(page).await
 }
 
-fn starts_at_login(app: &AppHandle) -> bool {
-    app.autolaunch().is_enabled().unwrap_or_else(|error| {
+fn starts_at_login() -> bool {
+    login::entry().and_then(|entry| entry.is_enabled()).unwrap_or_else(|error| {
         tracing::warn!(%error, "cannot tell whether Trilight starts at login");
         false
     })
@@ -107,7 +106,8 @@ pub async fn change_settings(shell: Shell<'_>, change: SettingsChange) -> Answer
 
 #[tauri::command]
 pub async fn start_at_login(app: AppHandle, wanted: bool) -> Answer {
-    if wanted { app.autolaunch().enable() } else { app.autolaunch().disable() }?;
+    let entry = login::entry()?;
+    if wanted { entry.enable() } else { entry.disable() }?;
     window::announce_change(&app);
     Ok(())
 }

@@ -154,6 +154,15 @@ fn a_helpers_headers_are_sent_and_kept_secret() {
 }
 
 #[test]
+fn a_helper_may_quote_its_paths() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("my helper.cjs");
+    std::fs::write(&script, format!("console.log(JSON.stringify({{ Authorization: 'Bearer {TOKEN}' }}))")).unwrap();
+    let line = format!("\"{}\" \"{}\"", crate::sandbox::node().display(), script.display());
+    run(json!({ "token": TOKEN }), json!({ "headersHelper": line }), GREEN, None);
+}
+
+#[test]
 fn an_endless_event_stream_is_given_up() {
     // Wine needs minutes for the count of small messages that is allowed, so there the limit on bytes is met first.
     let padding = " ".repeat(if cfg!(windows) { 32 * 1024 } else { 0 });

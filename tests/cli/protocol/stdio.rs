@@ -139,6 +139,15 @@ fn the_transcript_interleaves_decoded_stderr_and_holds_no_result() {
 }
 
 #[test]
+fn a_reply_in_cp932_is_garbled_or_lost_as_in_the_client() {
+    let result = json!({ "content": [{ "type": "text", "text": "3 orders BYTES" }] });
+    // あります, and この表, which ends in the byte of a backslash.
+    let [plain, with_backslash] = ["82a082e882dc82b7", "82b182cc955c"];
+    run(json!({ "result": result, "bytesHex": plain }), "pass pass warn", Some(("encoding-error", "garble")));
+    run(json!({ "result": result, "bytesHex": with_backslash }), "pass pass fail", Some(("encoding-error", "at all")));
+}
+
+#[test]
 fn a_flood_on_stdout_ends_the_probe_and_one_on_stderr_does_not() {
     let flood = |fd: u8, text: &str| json!({ "flood": { "fd": fd, "text": text, "mib": 1024 } });
     run(flood(1, "x"), DOWN, Some(("limit-exceeded", "16 MiB")));

@@ -55,11 +55,14 @@ not-executable--script-policy = PowerShell's execution policy forbids the script
 not-executable--no-shebang = The server's script has no `#!` first line, so a shell tried to read it.
     .remedy = Start it with its interpreter, as in `node FILE`, and report the missing line to its author.
 windows-shim = The server cannot start `{ $program }`, which is installed only as `{ $found }`.
-    .remedy = Reinstalling and changing PATH will not help, nor will a "use npx" option, since npx is a `.cmd` too. Switch to a maintained wrapper that supports Windows, or register `trilight wrap -- { $program }` in place of this server. The wrapper's author can start it through a shell, but must then quote every argument, or cmd.exe will run it as a command.
+    .remedy = Run `trilight fix`, which gives the server a real `.exe` to find and keeps its tools; reinstalling will not help. Otherwise switch to a maintained wrapper that supports Windows, or register `trilight wrap -- { $program }` in place of this server. The wrapper's author can start it through a shell, but must then quote every argument, or cmd.exe will run it as a command.
     .explain = On Windows, npm and others install a program as a `.cmd` file, which only cmd.exe can start. A client or server that starts programs without a shell does not find it, although it works in a terminal. Start it through `cmd /c`, or start the real program behind it.
 windows-shim--command = { $client } cannot start `{ $program }`, which is installed only as `{ $found }`.
     .remedy = Use `cmd` as the command, with `/c` and `{ $program }` as its first arguments.
 windows-shim--refused = The server tried to start `{ $program }` without a shell, which Node.js refuses.
+    .remedy = { windows-shim--unnamed.remedy }
+windows-shim--unquoted = { $client } cannot start `{ $found }` once an argument holds a space: cmd.exe then splits that path at its own space.
+    .remedy = Use `cmd` as the command, with `/c` and `{ $program }` as its first arguments; `trilight fix` shows the change.
 windows-shim--unnamed = The server tried to start a script as if it were a program, which Windows refuses.
     .remedy = Switch to a maintained wrapper that supports Windows, or register `trilight wrap -- PROGRAM` in place of this server. The wrapper's author can start the script through a shell, but must then quote every argument, or cmd.exe will run it as a command.
 exited = The server exited with status { $status } { $during ->
@@ -262,6 +265,8 @@ native-module-mismatch = A compiled module of the server does not fit the runtim
 encoding-error = The server failed on text that its character encoding cannot handle.
     .remedy = For a Python server, add `PYTHONUTF8=1` to the entry's `env`; otherwise set it to use UTF-8.
     .explain = The server read or wrote text in the wrong encoding, usually a Windows code page such as cp932 in place of UTF-8. It fails as soon as a character outside that page turns up. For Python, set `PYTHONUTF8=1` in the entry.
+encoding-error--garbled = The server replies in an encoding other than UTF-8, so { $client } will garble its text.
+encoding-error--lost = The server replies in an encoding other than UTF-8, and { $client } cannot read the reply at all.
 resource-locked = Another process holds a file, database or browser profile that the server needs.
     .remedy = Close the other one, or give each copy its own profile or data folder.
     .explain = The server found what it needs, but another process has it locked. That is often the same server under another client. Close that one, or give each its own profile or data folder.

@@ -32,8 +32,8 @@ help-wrap-version-arg = What the version tool passes in place of --version; repe
 
 ## Faults that only Windows has
 
-windows-shim--runner = The server cannot start `{ $program }`, which on Windows is itself a `.cmd` file, so running a tool through it is no cure.
-    .remedy = { windows-shim--unnamed.remedy }
+windows-shim--runner = The server cannot start `{ $program }`, which on Windows is itself a `.cmd` file.
+    .remedy = Run `trilight fix`, which gives the server a real `{ $program }.exe` to find. Otherwise register `trilight wrap -- PROGRAM` in place of this server.
 windows-shim--powershell = `{ $program }` is installed only as the PowerShell script `{ $found }`, which cannot be started as a program.
     .remedy = Start it as `powershell -NoProfile -File` with that path, or install it so that it has an `.exe` or a `.cmd`.
 command-not-found--split = A path was split at its space, after `{ $head }`, on its way through cmd.exe.

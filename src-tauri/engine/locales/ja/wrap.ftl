@@ -32,8 +32,8 @@ help-wrap-version-arg = version ツールが --version の代わりに渡す引�
 
 ## Faults that only Windows has
 
-windows-shim--runner = Windows では `{ $program }` 自体が `.cmd` ファイルのためサーバーから起動できず、これを経由してツールを実行しても解決しません。
-    .remedy = { windows-shim--unnamed.remedy }
+windows-shim--runner = Windows では `{ $program }` 自体が `.cmd` ファイルのためサーバーから起動できません。
+    .remedy = `trilight fix` を実行すると、サーバーから起動できる代理プログラム `{ $program }.exe` が追加されます。または、このサーバーの代わりに `trilight wrap -- PROGRAM` を登録してください。
 windows-shim--powershell = `{ $program }` は PowerShell スクリプト `{ $found }` としてのみインストールされているため、プログラムとして起動できません。
     .remedy = `powershell -NoProfile -File` にそのパスを指定して起動するか、`.exe` または `.cmd` が作られる方法でインストールしてください。
 command-not-found--split = cmd.exe を経由する際に、パスが `{ $head }` の後の空白で分割されました。

@@ -8,6 +8,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{Engine, Hold, Server};
 use crate::engine::guard;
+use crate::model::machine::Frontend;
 use crate::model::redact::Redactor;
 use crate::model::{
     Cause, ClientId, Code, ConfigFile, Finding, Identity, Inventory, Limit, LimitSource, Query, RawFinding,
@@ -189,6 +190,8 @@ impl Engine {
 
     fn with_settings(&self, query: &Query, settings: &Settings) -> Query {
         let mut query = query.clone();
+        // The app's first window would otherwise open behind a system prompt that nothing has explained.
+        query.spares_private_folders = self.machine.frontend == Frontend::Desktop && !settings.consented;
         query.projects.extend(settings.projects.iter().cloned());
         query.extra_files.extend(settings.extra_files.iter().map(|file| (file.client, file.path.clone())));
         query

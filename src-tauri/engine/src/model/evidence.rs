@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{Attempt, CallChoice, HttpFault, Layer, Observation, TokenStorage};
+use super::{Attempt, CallChoice, HttpFault, Layer, Layers, Observation, TokenStorage};
 
 #[derive(Debug, Clone)]
 pub struct Evidence {
@@ -32,11 +32,21 @@ pub struct Evidence {
     pub steps: Vec<ConnectionStep>,
     pub aftermath: Aftermath,
     pub observation: Observation,
+    /// The layers with a message that was not in UTF-8.
+    pub not_utf8: Layers<Option<NotUtf8>>,
     /// Header values that a helper printed, and Trilight's own tokens. No plan shows them, so the redactor learns
     /// them here.
     pub helper_headers: Vec<(String, String)>,
     /// The server accepted Trilight's own sign-in, which is kept there.
     pub own_sign_in: Option<TokenStorage>,
+}
+
+/// What becomes of a message in another encoding when it is read as UTF-8. Ordered from the mildest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NotUtf8 {
+    Garbled,
+    /// It is no longer JSON, as when the second byte of 表 in cp932 is taken for a backslash.
+    Lost,
 }
 
 /// Why a request got no usable answer.
@@ -81,6 +91,8 @@ pub enum Unstartable {
     OnlyShim(PathBuf),
     /// The Microsoft Store's stand-in for a program that is not installed.
     StorePlaceholder(PathBuf),
+    /// cmd.exe would take the quotes off this batch file's path, and run what precedes its first space.
+    SplitByCmd(PathBuf),
     MissingFolder(PathBuf),
     /// Any other refusal, in the system's words.
     Refused(String),

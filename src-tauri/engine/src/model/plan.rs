@@ -98,6 +98,10 @@ pub enum SpawnStyle {
     Resolving,
     /// The command goes through the system's shell.
     Shell,
+    /// A batch file's full path follows `cmd.exe /C`, with no quotes around the whole line. Windows only.
+    BareCmd,
+    /// The arguments are the command line as they stand, for cmd.exe, which knows no `\"`. Windows only.
+    Verbatim,
 }
 
 #[derive(Clone, PartialEq)]

@@ -191,6 +191,8 @@ pub struct Query {
     pub config: Option<PathBuf>,
     /// Files that the user added, read besides the clients' own.
     pub extra_files: Vec<(ClientId, PathBuf)>,
+    /// Leave out the remembered projects in the folders that macOS asks the user about.
+    pub spares_private_folders: bool,
     /// Read these bytes in place of that file, to try a repair before it is written.
     pub overlay: Option<(PathBuf, Vec<u8>)>,
 }

@@ -15,6 +15,8 @@ pub struct Tolerance {
     pub reads_one_page: bool,
     /// It skips a byte order mark before a message, as the Rust SDK does.
     pub skips_bom: bool,
+    /// It stops reading at the first line that is not UTF-8.
+    pub needs_utf8: bool,
     /// It holds a schema to what its models accept, so an array must say what its items are.
     pub needs_items: bool,
     /// The longest name that still works for a tool of this server, the client's prefix taken off.
@@ -56,6 +58,7 @@ impl Tolerance {
         needs_declaration: false,
         reads_one_page: false,
         skips_bom: false,
+        needs_utf8: false,
         needs_items: false,
         longest_tool_name: None,
         most_tools: None,

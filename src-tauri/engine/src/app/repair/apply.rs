@@ -46,7 +46,7 @@ async fn attempt(repairer: &Repairer, prepared: &Prepared) -> Result<Applied, Bo
         installation.install().await.map_err(failed)?;
     }
     for stand_in in prepared.steps.iter().filter_map(|step| step.stand_in.as_ref()) {
-        stand_in.install().map_err(|cause| refusal(Phrase::new("applied-not-installed").with("cause", cause)))?;
+        stand_in.install().map_err(|cause| refusal(Phrase::new("applied-unwritten").with("cause", cause)))?;
     }
 
     let after = repairer.imagine(&prepared.file, &prepared.after);

@@ -3,6 +3,7 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum WriteError {
@@ -53,14 +54,35 @@ pub(crate) fn replace(path: &Path, expected: Option<&[u8]>, content: &[u8]) -> R
         copy_access(&target, &metadata, draft.as_file())?;
     }
     draft.as_file().sync_all()?;
-    // Clients take no lock, so the best that can be done is to look as late as possible.
-    if read(&target)?.as_deref() != expected {
-        return Err(WriteError::Changed);
-    }
-    draft.persist(&target).map_err(|refusal| refusal.error)?;
+    let mut draft = Some(draft);
+    despite_passing_locks(|| {
+        // Clients take no lock, so the best that can be done is to look as late as possible.
+        if read(&target)?.as_deref() != expected {
+            return Err(WriteError::Changed);
+        }
+        let Some(Err(refusal)) = draft.take().map(|draft| draft.persist(&target)) else { return Ok(()) };
+        draft = Some(refusal.file);
+        Err(refusal.error.into())
+    })?;
     // The rename has happened. Not every system can flush a folder.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// On Windows a virus scanner or an indexer holds a file for a moment after it is written.
+fn despite_passing_locks(mut attempt: impl FnMut() -> Result<(), WriteError>) -> Result<(), WriteError> {
+    const PATIENCE: Duration = Duration::from_secs(10);
+    // Access denied, a sharing violation and a lock violation.
+    let is_lock = |error: &io::Error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33));
+    let began = Instant::now();
+    loop {
+        match attempt() {
+            Err(WriteError::Io(error)) if is_lock(&error) && began.elapsed() < PATIENCE => {
+                std::thread::sleep(Duration::from_millis(50));
+            }
+            result => return result,
+        }
+    }
 }
 
 /// Follows a link even to a file that does not exist yet.
@@ -130,6 +152,21 @@ mod tests {
         }
         assert_eq!(fs::read(&file).unwrap(), b"old");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn a_file_that_is_held_for_a_moment_is_waited_for() {
+        use std::os::windows::fs::OpenOptionsExt;
+        const FILE_SHARE_READ: u32 = 1;
+        let (_folder, file) = folder_with_old_file();
+        let scanner = File::options().read(true).share_mode(FILE_SHARE_READ).open(&file).unwrap();
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(500));
+            drop(scanner);
+        });
+        replace(&file, Some(b"old"), b"new").unwrap();
+        assert_eq!(fs::read(&file).unwrap(), b"new");
     }
 
     #[cfg(unix)]

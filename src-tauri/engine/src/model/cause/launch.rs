@@ -80,6 +80,10 @@ pub enum WindowsShim {
         program: String,
         found: String,
     },
+    Unquoted {
+        program: String,
+        found: String,
+    },
     Powershell {
         program: String,
         found: String,

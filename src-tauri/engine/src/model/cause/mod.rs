@@ -159,7 +159,8 @@ pub enum Cause {
     #[from]
     BackendUnreachable(BackendUnreachable),
     NativeModuleMismatch,
-    EncodingError,
+    #[from]
+    EncodingError(EncodingError),
     ResourceLocked,
     PermissionWithheld,
     #[from]
@@ -271,6 +272,7 @@ impl Cause {
             | Self::WindowsShim(
                 WindowsShim::Plain { program, .. }
                 | WindowsShim::Command { program, .. }
+                | WindowsShim::Unquoted { program, .. }
                 | WindowsShim::Powershell { program, .. }
                 | WindowsShim::Runner { program }
                 | WindowsShim::Refused { program },
@@ -302,6 +304,7 @@ impl Cause {
             | Self::WindowsShim(
                 WindowsShim::Plain { found, .. }
                 | WindowsShim::Command { found, .. }
+                | WindowsShim::Unquoted { found, .. }
                 | WindowsShim::Powershell { found, .. },
             ) => Some(found),
             _ => None,

@@ -218,3 +218,13 @@ pub enum LimitExceeded {
     EntriesTooLarge { most: Count },
     Machine,
 }
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "variant", rename_all = "kebab-case")]
+pub enum EncodingError {
+    #[serde(rename = "")]
+    Plain,
+    Garbled,
+    Lost,
+}

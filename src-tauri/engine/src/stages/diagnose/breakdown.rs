@@ -50,6 +50,7 @@ fn unstartable(why: &Unstartable, command: &str) -> RawFinding {
         Unstartable::BadInterpreter { script, interpreter } => RawFinding::error(bad_interpreter(script, interpreter)),
         Unstartable::OnlyShim(shim) => RawFinding::error(WindowsShim::Command { program, found: shown(shim) }),
         Unstartable::StorePlaceholder(file) => RawFinding::error(CommandNotFound::Store { program, file: shown(file) }),
+        Unstartable::SplitByCmd(file) => RawFinding::error(WindowsShim::Unquoted { program, found: shown(file) }),
         Unstartable::MissingFolder(folder) => RawFinding::error(CommandNotFound::Folder { folder: shown(folder) }),
         Unstartable::Refused(words) => RawFinding::error(NotExecutable::Refused { program }).evidence(words),
         Unstartable::OwnFault(words) => RawFinding::error(NotProbed::OwnFault).evidence(words),

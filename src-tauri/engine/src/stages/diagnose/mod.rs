@@ -6,6 +6,7 @@ mod call;
 mod catalogue;
 mod caveats;
 pub mod codes;
+mod encoding;
 #[cfg(test)]
 mod fuzz;
 mod listing;
@@ -39,6 +40,7 @@ pub(crate) fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
         transport::doubt_shape(case, layer, outcome);
         surroundings::sharpen(case, facts, outcome);
         windows::refine(case, facts, outcome);
+        encoding::as_the_client_reads(case, layer, outcome);
         registration::blame_blank_credential(case, outcome, &mut own);
         registration::allow_for_unknowns(case, outcome);
     }

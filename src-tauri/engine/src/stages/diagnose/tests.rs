@@ -64,6 +64,7 @@ impl Probe {
             own_sign_in: None,
             aftermath: Aftermath::default(),
             observation: Default::default(),
+            not_utf8: Default::default(),
         };
         let registration = crate::stages::clients::unregistered(ClientId::ClaudeCode, Definition::default());
         Self { registration, plan, traits: Traits::default(), evidence, facts: Facts::default() }

@@ -5,7 +5,7 @@ mod windows;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::unix::interpreter_on_path;
+pub(crate) use self::unix::{interpreter_name, interpreter_on_path};
 #[cfg(unix)]
 pub(crate) use self::unix::{explain_refusal, is_text};
 pub(crate) use self::windows::is_batch_file;
@@ -28,7 +28,11 @@ pub fn find_program(command: &str, env: &Environment, cwd: &Path, style: SpawnSt
 impl ProcessPlan {
     /// The file that this launch starts.
     pub(crate) fn program(&self) -> Result<PathBuf, Unstartable> {
-        self.look_up(&self.command, self.style)
+        let file = self.look_up(&self.command, self.style)?;
+        // With more than one pair of quotes in its line, cmd.exe removes the first quote and the last.
+        let is_quoted = |word: &str| word.is_empty() || word.contains([' ', '\t', '"']);
+        let is_split = is_quoted(&file.to_string_lossy()) && self.args.iter().any(|argument| is_quoted(argument));
+        if self.style == SpawnStyle::BareCmd && is_split { Err(Unstartable::SplitByCmd(file)) } else { Ok(file) }
     }
 
     /// The file that the server would get for `command`.

@@ -11,6 +11,7 @@ mod search_path;
 #[cfg(test)]
 mod tests;
 mod values;
+mod windows;
 
 pub use details::{LaunchDetails, ValueDetails};
 pub(crate) use elsewhere::installed_elsewhere;

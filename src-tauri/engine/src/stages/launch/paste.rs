@@ -64,8 +64,9 @@ impl Line<'_> {
         let quote = in_powershell_quotes;
         let mut steps = vec![format!("Set-Location -LiteralPath {}", quote(&self.folder))];
         if let Some(kept) = &self.kept {
-            let names: Vec<_> =
-                kept.iter().chain(self.set.iter().map(|(name, _)| name)).map(|name| quote(name)).collect();
+            // Without PATHEXT, PowerShell finds no program by its bare name.
+            let names = kept.iter().chain(self.set.iter().map(|(name, _)| name)).chain(&["PATHEXT"]);
+            let names: Vec<_> = names.map(|name| quote(name)).collect();
             steps.push(format!("Get-ChildItem env: | Where-Object Name -NotIn @({}) | Remove-Item", names.join(",")));
         }
         for (name, value) in self.set.iter().filter(|(name, _)| is_variable_name(name)) {

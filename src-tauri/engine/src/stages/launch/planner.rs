@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::values::Values;
-use super::{limit, oauth, search_path};
+use super::{limit, oauth, search_path, windows};
 use crate::model::machine::{Frontend, Machine};
 use crate::model::{
     Basis, Capabilities, Endpoint, Environment, LaunchPlan, Opening, Origin, Os, ProcessPlan, Registration, RemotePlan,
@@ -139,6 +139,9 @@ impl Planner {
             findings.extend(search_path::borrow_terminals_path(&self.machine, &mut process));
         }
         findings.into_iter().for_each(|finding| values.report(finding));
+        if self.machine.os == Os::Windows {
+            windows::adapt(&mut process, rules.on_windows);
+        }
         process
     }
 }
@@ -179,9 +182,11 @@ fn remote(url: &str, start: &Start<'_>, machine: &Machine, values: &mut Values<'
         let mut env = inherited(rules, start);
         env.set("CLAUDE_CODE_MCP_SERVER_NAME", &identity.name, Origin::Client);
         env.set("CLAUDE_CODE_MCP_SERVER_URL", &plan.url, Origin::Client);
-        let (shell, flag) = if env.os() == Os::Windows { ("cmd.exe", "/c") } else { ("/bin/sh", "-c") };
-        let args = vec![flag.to_owned(), line.clone()];
-        ProcessPlan { command: shell.to_owned(), args, env, cwd: start.folder.to_owned(), style: SpawnStyle::Direct }
+        let (shell, args, style) = match env.os() {
+            Os::Windows => ("cmd.exe", vec!["/d /s /c".to_owned(), format!("\"{line}\"")], SpawnStyle::Verbatim),
+            Os::Linux | Os::MacOs => ("/bin/sh", vec!["-c".to_owned(), line.clone()], SpawnStyle::Direct),
+        };
+        ProcessPlan { command: shell.to_owned(), args, env, cwd: start.folder.to_owned(), style }
     });
     for name in (rules.connect)(&mut plan, start) {
         values.unset(&name, "headers.Authorization");

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::limits::MESSAGE_VALUES;
 use crate::model::text::decode_line;
-use crate::model::{Bound, Breakdown, RpcError};
+use crate::model::{Bound, Breakdown, NotUtf8, RpcError};
 
 #[derive(Debug)]
 pub(super) enum Message {
@@ -115,6 +115,13 @@ fn parse_json(bytes: &[u8]) -> serde_json::Result<Value> {
         return serde_json::from_str(&escape.replace_all(&text, mend));
     }
     if text.as_bytes() == bytes { Err(error) } else { serde_json::from_str(&text) }
+}
+
+/// What a client makes of a message that [`parse`] has read. `None` if it is UTF-8.
+pub(super) fn read_as_utf8(bytes: &[u8]) -> Option<NotUtf8> {
+    str::from_utf8(bytes).err()?;
+    let survives = parse_json(String::from_utf8_lossy(bytes).as_bytes()).is_ok();
+    Some(if survives { NotUtf8::Garbled } else { NotUtf8::Lost })
 }
 
 /// Close enough to bound memory: the commas and opening brackets outside strings.

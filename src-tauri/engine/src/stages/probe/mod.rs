@@ -37,8 +37,7 @@ pub(crate) use self::observed::run_observed;
 use self::record::Recorder;
 use self::session::Session;
 use crate::model::{
-    Aftermath, Breakdown, CallChoice, CallPlan, Endpoint, Evidence, Handshake, LaunchPlan, MODERN_REVISION,
-    Observation, Unstartable,
+    Aftermath, Breakdown, CallChoice, CallPlan, Endpoint, Evidence, Handshake, LaunchPlan, Layers, MODERN_REVISION, Observation, Unstartable,
 };
 use crate::stages::observer::Observer;
 use crate::stages::process::Meter;
@@ -92,16 +91,19 @@ async fn talk(mut request: Request<'_>, observer: Option<&Observer>) -> Evidence
         Err(breakdown) => (None, Err(breakdown)),
     };
 
+    let mut not_utf8 = Layers { launch: record.lock().not_utf8.take(), ..Layers::default() };
     let (mut listing, mut choice, mut calls) = (None, None, Vec::new());
     if let (Some(session), Ok(handshake)) = (&mut session, &handshake) {
         (request.tell)(Milestone::Handshaken);
         if let Ok(listing) = listing.insert(tools::list(session, handshake).await) {
             (request.tell)(Milestone::Listed);
+            not_utf8.tools = record.lock().not_utf8.take();
             let offered = offered(request.plan, handshake, &listing.tools);
             let all_are_lost = offered.is_empty() && !listing.tools.is_empty();
             if !all_are_lost && let CallChoice::Make(plan) = choice.insert(choose(&request, handshake, &offered).await)
             {
                 calls = call::make(session, plan, &offered, observer).await;
+                not_utf8.call = record.lock().not_utf8.take();
             }
         }
     }
@@ -127,6 +129,7 @@ async fn talk(mut request: Request<'_>, observer: Option<&Observer>) -> Evidence
         steps: record.steps.clone(),
         aftermath,
         observation: Observation::default(),
+        not_utf8,
         helper_headers: record.helper_headers.clone(),
         own_sign_in: record.own_sign_in,
     }

@@ -7,7 +7,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::capture::Capture;
 use crate::model::text::clip;
-use crate::model::{Channel, ConnectionStep, Layer, Stage, TokenStorage, TranscriptLine, milliseconds};
+use crate::model::{Channel, ConnectionStep, Layer, NotUtf8, Stage, TokenStorage, TranscriptLine, milliseconds};
 
 pub(super) const LINE_BYTES: usize = 600;
 /// The transcript keeps this many lines from the start of each source, and as many from its end.
@@ -26,6 +26,8 @@ pub(super) struct Record {
     /// Begun anew with each call.
     pub call_stderr: Option<Capture>,
     pub noise: Capture,
+    /// Taken at the end of each layer.
+    pub not_utf8: Option<NotUtf8>,
     pub steps: Vec<ConnectionStep>,
     pub helper_headers: Vec<(String, String)>,
     pub own_sign_in: Option<TokenStorage>,
@@ -42,6 +44,7 @@ impl Recorder {
             stderr: Capture::default(),
             call_stderr: None,
             noise: Capture::default(),
+            not_utf8: None,
             steps: Vec::new(),
             helper_headers: Vec::new(),
             own_sign_in: None,

@@ -77,6 +77,8 @@ impl Stdout {
     fn sort(&mut self, line: &[u8]) -> Result<(), Breakdown> {
         let unreadable = match message::parse(line) {
             Ok(messages) => {
+                let mut record = self.record.lock();
+                record.not_utf8 = record.not_utf8.max(message::read_as_utf8(line));
                 self.ready.extend(messages);
                 return Ok(());
             }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::model::files::newest;
+use crate::model::files::{children, newest};
 use crate::model::machine::Machine;
 use crate::model::{ConnectionOutcome, Environment, Format, Origin, Os, Registration, Scope, Source};
 use crate::stages::clients::expansion::{Expansion, Form};
@@ -27,6 +27,7 @@ pub(super) static CLIENT: Client = Client {
         inherits: Inherits::Only(is_sdk_variable),
         prepare,
         folder: UsualFolder::Desktop,
+        on_windows: WindowsStart::BareCmd,
         limit_is_assumed: false,
         opening: Launch::VERIFIED_OPENING,
         assumptions: Launch::ALL_ASSUMED,
@@ -125,10 +126,15 @@ fn apply_user_config(entry: &mut Entry, declared: &Value, chosen: &Value) {
     }
 }
 
-/// On macOS the app puts Homebrew's folders ahead of the few that it is given.
+/// On macOS the app puts every Node.js of nvm, and Homebrew's folders, ahead of the few that it is given. It sorts
+/// the versions as text, and ignores nvm's default.
 fn prepare(env: &mut Environment, start: &Start<'_>) {
     if env.os() == Os::MacOs && !start.registration.ad_hoc {
-        let path = format!("/usr/local/bin:/opt/homebrew/bin:{}", env.get("PATH").unwrap_or_default());
+        let nvm = env.get("HOME").into_iter().flat_map(|home| children(&Path::new(home).join(".nvm/versions/node")));
+        let mut versions: Vec<_> = nvm.map(|version| version.join("bin")).filter(|bin| bin.is_dir()).collect();
+        versions.sort();
+        let nodes: String = versions.iter().rev().map(|bin| format!("{}:", bin.display())).collect();
+        let path = format!("{nodes}/usr/local/bin:/opt/homebrew/bin:{}", env.get("PATH").unwrap_or_default());
         env.set("PATH", path, Origin::Client);
     }
 }

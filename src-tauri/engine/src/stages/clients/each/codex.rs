@@ -37,6 +37,7 @@ pub(super) static CLIENT: Client = Client {
         ..Dialect::USUAL
     }),
     launch: Launch {
+        on_windows: WindowsStart::Plain,
         habitat: Habitat::Terminal,
         inherits: Inherits::Only(is_passed_on),
         prepare,

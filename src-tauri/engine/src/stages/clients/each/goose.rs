@@ -29,6 +29,7 @@ pub(super) static CLIENT: Client = Client {
         expansion: Expansion { forms_in: &[(Field::Remote, &[Form::Braced, Form::Bare])], ..Expansion::NONE },
     },
     launch: Launch {
+        on_windows: WindowsStart::Plain,
         habitat: Habitat::Terminal,
         prepare,
         expands_from,

@@ -44,6 +44,7 @@ pub(super) static CLIENT: Client = Client {
         ..Dialect::USUAL
     }),
     launch: Launch {
+        on_windows: WindowsStart::Plain,
         configure,
         longer_path: LongerPath::Appended,
         limit_ms: None,

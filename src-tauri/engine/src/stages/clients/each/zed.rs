@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::model::machine::Machine;
-use crate::model::{Limit, LimitSource, Os, SpawnStyle};
+use crate::model::{Limit, LimitSource, Os, SpawnStyle, Tolerance};
 use crate::stages::clients::folders::under;
 use crate::stages::clients::rules::*;
 use crate::stages::clients::survey::{Entry, Layer, Survey};
@@ -27,12 +27,13 @@ pub(super) static CLIENT: Client = Client {
         ..Dialect::USUAL
     },
     launch: Launch {
+        on_windows: WindowsStart::Plain,
         style: SpawnStyle::Shell,
         falls_back_to_sse: |_| false,
         limit_is_assumed: false,
         limit_settings: &[LimitSetting::in_entry("timeout", Unit::Seconds)],
         limit_range_ms: (1, 600_000),
-        tolerance: |_| Launch::LENIENT,
+        tolerance: |_| Tolerance { needs_utf8: true, ..Launch::LENIENT },
         assumptions: &["assumed-no-expansion"],
         ..Launch::USUAL
     },

@@ -21,6 +21,7 @@ pub(crate) struct Launch {
     pub longer_path: LongerPath,
     pub folder: UsualFolder,
     pub style: SpawnStyle,
+    pub on_windows: WindowsStart,
     /// It takes a whole command line in `command` apart.
     pub splits_command: bool,
     pub falls_back_to_sse: fn(&Registration) -> bool,
@@ -55,6 +56,7 @@ impl Launch {
         longer_path: LongerPath::SpelledOut,
         folder: UsualFolder::Home,
         style: SpawnStyle::Resolving,
+        on_windows: WindowsStart::CrossSpawn,
         splits_command: false,
         falls_back_to_sse: |_| true,
         limit_ms: Some(60_000),
@@ -97,6 +99,16 @@ pub(crate) struct Start<'a> {
     pub client_env: &'a Environment,
     /// The folder that the client itself runs in.
     pub folder: &'a Path,
+}
+
+/// What a client adds to its [`SpawnStyle`] on Windows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WindowsStart {
+    Plain,
+    /// As the TypeScript SDK: a script is given to the interpreter in its `#!` line.
+    CrossSpawn,
+    /// The same, but a batch file is started as [`SpawnStyle::BareCmd`].
+    BareCmd,
 }
 
 /// Where a client gets its own environment.
@@ -178,6 +190,8 @@ pub(crate) fn is_sdk_variable(os: Os, name: &str, value: &str) -> bool {
     const WINDOWS: &[&str] = &[
         "APPDATA", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PATH", "PROCESSOR_ARCHITECTURE", "PROGRAMFILES",
         "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "USERNAME", "USERPROFILE",
+        // libuv adds these to any child's environment.
+        "LOGONSERVER", "USERDOMAIN", "WINDIR",
     ];
     let names = if os == Os::Windows { WINDOWS } else { UNIX };
     names.contains(&name) && !value.starts_with("()")

@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Entry, Layer, Survey};
-use crate::model::ClientId;
+use crate::model::{ClientId, Os};
 use crate::model::machine::Frontend;
 use crate::stages::clients::folders::{real, under};
 use crate::stages::clients::rules::Reach;
 use crate::stages::clients::rules_of;
+
+/// macOS asks the user the first time that an app looks into one of these.
+const PRIVATE_FOLDERS: [&str; 4] = ["Desktop", "Documents", "Downloads", "Library/Mobile Documents"];
 
 impl Survey<'_> {
     pub(in crate::stages::clients) fn gather_projects(&mut self) {
@@ -22,6 +25,10 @@ impl Survey<'_> {
                 self.looked.extend(traces);
             }
             remembered.extend((rules_of(client).remembers)(self));
+        }
+        if self.query.spares_private_folders && self.machine.os == Os::MacOs {
+            let private = PRIVATE_FOLDERS.map(|name| self.machine.home.join(name));
+            remembered.retain(|folder| !private.iter().any(|private| folder.starts_with(private)));
         }
         let existing = remembered.iter().filter(|folder| folder.is_absolute() && folder.is_dir());
         self.projects.extend(existing.map(|folder| real(folder)));

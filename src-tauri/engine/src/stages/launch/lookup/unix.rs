@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::model::names::file_name;
 use crate::model::{Environment, Unstartable};
 
 /// Searched when there is no PATH at all.
@@ -74,6 +75,11 @@ pub(crate) fn interpreter_on_path(script: &Path) -> Option<String> {
     let mut words = first_line(script).into_iter();
     words.next().filter(|program| program.ends_with("/env"))?;
     Some(words.find(|word| !word.starts_with('-') && !word.contains('='))?.trim_end().to_owned())
+}
+
+/// The bare name of a script's interpreter, which is all of the `#!` line that can mean anything on Windows.
+pub(crate) fn interpreter_name(script: &Path) -> Option<String> {
+    interpreter_on_path(script).or_else(|| Some(file_name(interpreter(script)?.trim_end()).to_owned()))
 }
 
 #[cfg(unix)]

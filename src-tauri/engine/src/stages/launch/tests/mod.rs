@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod paths;
+mod platforms;
 
 use serde_json::{Value, json};
 

@@ -11,6 +11,7 @@ mod reach;
 mod sse;
 mod stream;
 mod streamable;
+mod system_proxy;
 mod tls;
 
 use std::pin::pin;

@@ -74,10 +74,14 @@ pub(super) async fn spawn(plan: &ProcessPlan) -> Result<(Tree, Pipes), Unstartab
 fn command(plan: &ProcessPlan, program: &Path, args: &[String]) -> Command {
     let mut command;
     if plan.style == SpawnStyle::Shell {
-        // As Node.js's `shell: true`: nothing is quoted, so a path with a space splits here as it does there.
-        let line = [std::slice::from_ref(&plan.command), args].concat().join(" ");
+        // The command is a whole line, and the arguments are words.
+        let quoted = args.iter().map(|argument| format!("\"{}\"", argument.replace('"', "\"\"")));
+        let line = [plan.command.clone()].into_iter().chain(quoted).collect::<Vec<_>>().join(" ");
         command = Command::new(plan.env.get("ComSpec").map_or_else(|| PathBuf::from("cmd.exe"), PathBuf::from));
         command.raw_arg(format!("/d /s /c \"{line}\""));
+    } else if plan.style == SpawnStyle::Verbatim {
+        command = Command::new(program);
+        command.raw_arg(args.join(" "));
     } else {
         // The standard library sends a batch file through cmd.exe, with quoting.
         command = Command::new(program);
