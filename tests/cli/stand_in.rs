@@ -102,7 +102,8 @@ fn it_follows_the_program_and_gives_cmd_no_syntax() {
 
     fs::remove_file(sandbox.bin.join("notes.cmd")).unwrap();
     let report = sandbox.check(&[]);
-    let message = report.expect("s", "pass pass fail", &["inner-program-missing"])["findings"][0]["message"].to_string();
+    let message =
+        report.expect("s", "pass pass fail", &["inner-program-missing"])["findings"][0]["message"].to_string();
     assert!(!message.contains("stand-ins"), "{message}");
 }
 

@@ -34,7 +34,8 @@ fn run(program: &str) -> i32 {
     let real = match RealProgram::find(program, &inherited, &env::current_dir().unwrap_or_default()) {
         Ok(real) => real,
         Err(reason) => {
-            let missing = if let Unstartable::BadInterpreter { interpreter, .. } = &reason { interpreter } else { program };
+            let missing =
+                if let Unstartable::BadInterpreter { interpreter, .. } = &reason { interpreter } else { program };
             // In a shell's words, which servers and Trilight's own probe know.
             eprintln!("{missing}: command not found");
             return NOT_FOUND;
@@ -45,7 +46,8 @@ fn run(program: &str) -> i32 {
     if real.reaches_cmd() {
         let args: Vec<_> = env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
         if let Some(index) = real.first_unsafe(&args) {
-            let language = Machine::current(Frontend::Terminal).map(|machine| Language::of(&machine)).unwrap_or_default();
+            let language =
+                Machine::current(Frontend::Terminal).map(|machine| Language::of(&machine)).unwrap_or_default();
             eprintln!("{}", language.format("stand-in-refused", &[("program", &program), ("position", &(index + 1))]));
             return REFUSED;
         }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use chrono::Utc;
 
-use super::{Repairer, stand_ins};
 use super::backup::{self, Backup, Record};
 use super::prepare::{Prepared, installer_failure, is_in, write_failure};
+use super::{Repairer, stand_ins};
 
 use super::step::{Kind, Phrase};
 use super::view::{self, Applied};

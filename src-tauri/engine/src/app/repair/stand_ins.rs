@@ -42,7 +42,11 @@ pub(super) fn take_stock(repairer: &Repairer) {
 }
 
 fn keep_or_remove(stand_in: &StandIn, users: &BTreeSet<User>) -> io::Result<()> {
-    if users.is_empty() { stand_in.remove() } else { fs::write(stand_in.folder.join(USERS), serde_json::to_vec(users)?) }
+    if users.is_empty() {
+        stand_in.remove()
+    } else {
+        fs::write(stand_in.folder.join(USERS), serde_json::to_vec(users)?)
+    }
 }
 
 fn users(stand_in: &StandIn, surveys: &[Survey]) -> BTreeSet<User> {
@@ -54,7 +58,8 @@ fn users(stand_in: &StandIn, surveys: &[Survey]) -> BTreeSet<User> {
     });
     let recorded = fs::read(stand_in.folder.join(USERS)).unwrap_or_default();
     let recorded: Vec<User> = serde_json::from_slice(&recorded).unwrap_or_default();
-    let is_out_of_sight = |user: &User| user.file.exists() && servers().all(|s| file_of(s).as_ref() != Some(&user.file));
+    let is_out_of_sight =
+        |user: &User| user.file.exists() && servers().all(|s| file_of(s).as_ref() != Some(&user.file));
     seen.chain(recorded.into_iter().filter(is_out_of_sight)).collect()
 }
 

@@ -9,7 +9,7 @@ use super::prepare::write_failure;
 use super::step::Phrase;
 use super::view::{self, Applied, DiffLine, Proposal};
 use super::write::{self, WriteError};
-use super::{Kind, Repairer, stand_ins, diff, remedies};
+use super::{Kind, Repairer, diff, remedies, stand_ins};
 use crate::engine::{Engine, SurveyedFile};
 use crate::model::cause::{Count, Reverted};
 use crate::model::machine::Machine;

@@ -55,7 +55,9 @@ pub(super) fn choose_remedy(finding: &mut RawFinding) {
     let program = program.to_owned();
     if let Some(script) = finding.cause.found().filter(|found| found.to_lowercase().ends_with(".ps1")) {
         finding.cause = WindowsShim::Powershell { program, found: script.to_owned() }.into();
-    } else if !matches!(shim, WindowsShim::Command { .. } | WindowsShim::Unquoted { .. }) && RUNNERS.contains(&&*program_stem(&program)) {
+    } else if !matches!(shim, WindowsShim::Command { .. } | WindowsShim::Unquoted { .. })
+        && RUNNERS.contains(&&*program_stem(&program))
+    {
         finding.cause = WindowsShim::Runner { program }.into();
     }
 }

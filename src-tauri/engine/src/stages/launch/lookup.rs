@@ -5,9 +5,9 @@ mod windows;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::unix::{interpreter_name, interpreter_on_path};
 #[cfg(unix)]
 pub(crate) use self::unix::{explain_refusal, is_text};
+pub(crate) use self::unix::{interpreter_name, interpreter_on_path};
 pub(crate) use self::windows::is_batch_file;
 use crate::model::names::assignment;
 use crate::model::{Environment, Os, ProcessPlan, SpawnStyle, Unstartable};

@@ -37,7 +37,8 @@ pub(crate) use self::observed::run_observed;
 use self::record::Recorder;
 use self::session::Session;
 use crate::model::{
-    Aftermath, Breakdown, CallChoice, CallPlan, Endpoint, Evidence, Handshake, LaunchPlan, Layers, MODERN_REVISION, Observation, Unstartable,
+    Aftermath, Breakdown, CallChoice, CallPlan, Endpoint, Evidence, Handshake, LaunchPlan, Layers, MODERN_REVISION,
+    Observation, Unstartable,
 };
 use crate::stages::observer::Observer;
 use crate::stages::process::Meter;

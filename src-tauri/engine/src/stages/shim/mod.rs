@@ -44,7 +44,9 @@ impl RealProgram {
 
     /// Whether cmd.exe will read the arguments after all.
     pub fn reaches_cmd(&self) -> bool {
-        is_batch_file(&self.file) || program_name(&self.file.to_string_lossy()) == "cmd" || volta::is_launcher(&self.file)
+        is_batch_file(&self.file)
+            || program_name(&self.file.to_string_lossy()) == "cmd"
+            || volta::is_launcher(&self.file)
     }
 
     /// The index of the first argument that would not arrive as text.

@@ -26,7 +26,8 @@ pub(super) fn add(entry: &Entry<'_>, cause: &Cause) -> Option<Step> {
 
     let stand_in = StandIn::of(entry.machine, &name);
     let LongerPathEdit { edit, is_frozen } = lengthen_path(entry, stand_in.folder.to_str()?)?;
-    let mut step = Step::new(Kind::StandIn, vec![edit]).with("program", &name).with("folder", stand_in.folder.display());
+    let mut step =
+        Step::new(Kind::StandIn, vec![edit]).with("program", &name).with("folder", stand_in.folder.display());
     let cautions = [("caution-frozen-path", is_frozen), ("caution-through-cmd", real.reaches_cmd())];
     for (id, _) in cautions.into_iter().filter(|(_, applies)| *applies) {
         step.cautions.push(Phrase::new(id).with("program", &name));

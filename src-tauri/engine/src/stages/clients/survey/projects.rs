@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Entry, Layer, Survey};
-use crate::model::{ClientId, Os};
 use crate::model::machine::Frontend;
+use crate::model::{ClientId, Os};
 use crate::stages::clients::folders::{real, under};
 use crate::stages::clients::rules::Reach;
 use crate::stages::clients::rules_of;

@@ -76,7 +76,8 @@ fn claude_desktop_on_macos_puts_every_node_of_nvm_first_by_name() {
         scratch.write(&format!(".nvm/versions/node/{version}/bin/node"), "");
     }
     let plan = planned(&scratch, ClientId::ClaudeDesktop, json!({ "command": "/bin/sh" }));
-    let nvm = ["v22.1.0", "v20.9.0", "v20.12.1"].map(|name| scratch.machine.home.join(format!(".nvm/versions/node/{name}/bin")));
+    let nvm = ["v22.1.0", "v20.9.0", "v20.12.1"]
+        .map(|name| scratch.machine.home.join(format!(".nvm/versions/node/{name}/bin")));
     let path = plan.process().unwrap().env.search_path();
     assert_eq!((&path[..3], path[3].to_str()), (&nvm[..], Some("/usr/local/bin")));
 }
@@ -86,7 +87,8 @@ fn projects_that_macos_guards_can_be_left_unread() {
     let scratch = Scratch::on(Os::MacOs);
     let mut projects = serde_json::Map::new();
     for (folder, name) in [("Documents/shop", "guarded"), ("code/shop", "open")] {
-        let file = scratch.write(&format!("{folder}/.mcp.json"), json!({ "mcpServers": { name: { "command": "run" } } }));
+        let file =
+            scratch.write(&format!("{folder}/.mcp.json"), json!({ "mcpServers": { name: { "command": "run" } } }));
         projects.insert(file.parent().unwrap().display().to_string(), json!({}));
     }
     scratch.write(".claude.json", json!({ "projects": projects }));

@@ -89,7 +89,8 @@ fn exception(pattern: &str) -> String {
 
 #[cfg(windows)]
 fn windows_settings() -> Option<(String, String)> {
-    let key = windows_registry::CURRENT_USER.open(r"Software\Microsoft\Windows\CurrentVersion\Internet Settings").ok()?;
+    let key =
+        windows_registry::CURRENT_USER.open(r"Software\Microsoft\Windows\CurrentVersion\Internet Settings").ok()?;
     key.get_u32("ProxyEnable").ok().filter(|enabled| *enabled != 0)?;
     Some((key.get_string("ProxyServer").ok()?, key.get_string("ProxyOverride").unwrap_or_default()))
 }
