@@ -37,6 +37,15 @@ fn a_socket_names_the_cause_of_a_call_that_never_ends() {
     assert_names(report.expect("s", "pass pass fail", &["backend-unreachable", "call-timeout"]), &address);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_request_over_a_socket_file_names_that_file() {
+    let sandbox = Sandbox::patient();
+    let body = "await new Promise((ok, no) => require('http').get({ socketPath: 'stock.sock' }, ok).on('error', no))";
+    sandbox.register(json!({ "s": node_server(&sandbox, "s", body) }));
+    assert_names(sandbox.check(&[]).expect("s", "pass pass fail", &["backend-unreachable"]), "stock.sock");
+}
+
 #[cfg(windows)]
 #[test]
 fn a_program_that_is_only_a_batch_file_is_named() {

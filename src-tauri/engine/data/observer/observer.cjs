@@ -209,8 +209,10 @@ function addressOf(host, port) {
 function watchSockets() {
   around(net.Socket.prototype, "connect", (socket, args) => {
     const [first, second] = Array.isArray(args[0]) ? args[0] : args;
-    const positional = isNaN(first) ? { path: first } : { port: first, host: typeof second === "string" && second };
-    const options = typeof first === "object" ? first : positional;
+    let options = first;
+    if (typeof first !== "object") {
+      options = isNaN(first) ? { path: first } : { port: first, host: typeof second === "string" && second };
+    }
     const note = begin("address", options.path || addressOf(options.host || "localhost", options.port));
     let isConnected = false;
     socket.once("connect", () => {

@@ -29,6 +29,7 @@ COROUTINE_FLAG = 0x80
 
 attempts = iter(range(MOST_ATTEMPTS))
 host_of_ip: dict[str, str] = {}
+last_port: dict[str, int] = {}
 
 
 def quietly(work: Callable[..., Any] | None, /, *args: Any, **options: Any) -> Any:
@@ -162,6 +163,7 @@ def watch_shutil(shutil: ModuleType) -> None:
 def address_of(host: Any, port: Any) -> str:
     name = os.fsdecode(host)
     name = host_of_ip.get(name, name)
+    last_port[name] = port
     return f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
 
 
@@ -170,7 +172,9 @@ def before_connect(connection: Any, address: Any) -> After | None:
         return None
     note = begin("address", address_of(*address[:2]) if isinstance(address, tuple) else os.fsdecode(address))
 
-    def after(_: None, error: BaseException | None) -> None:
+    def after(code: int | None, error: BaseException | None) -> None:
+        # `connect_ex` returns the error's number.
+        error = OSError(code, "") if code else error
         if error is None:
             note("connected")
         elif isinstance(error, (ConnectionRefusedError, FileNotFoundError)):
@@ -196,6 +200,7 @@ def watch_socket(socket: ModuleType) -> None:
 
     around(socket, "getaddrinfo", before_look_up)
     around(socket.socket, "connect", before_blocking_connect)
+    around(socket.socket, "connect_ex", before_blocking_connect)
 
 
 def watch_event_loop(loop: type) -> None:
@@ -205,8 +210,10 @@ def watch_event_loop(loop: type) -> None:
 def watch_ssl(ssl: ModuleType) -> None:
     def before(connection: Any, *_: Any, **__: Any) -> After:
         def after(_: None, error: BaseException | None) -> None:
-            if isinstance(error, ssl.SSLCertVerificationError):
-                begin("address", connection.server_hostname)("untrusted")
+            if error and not isinstance(error, (ssl.SSLWantReadError, ssl.SSLWantWriteError)):
+                host = connection.server_hostname
+                fault = "untrusted" if isinstance(error, ssl.SSLCertVerificationError) else "no-reply"
+                begin("address", address_of(host, last_port.get(host, 443)))(fault)
 
         return after
 
