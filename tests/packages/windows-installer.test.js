@@ -103,6 +103,28 @@ test("the uninstaller removes what was installed, and leaves the user's data", a
   assert.deepEqual(data(), kept);
 });
 
+// A silent uninstaller shows no message, so its reading of the list is built into a program of its own.
+test("the uninstaller reads which servers need a stand-in", () => {
+  const servers = "gemini (Claude Code): gemini\r\n設定 (Cursor): codex\r\n";
+  const standIns = join(profile, "AppData/Local/Trilight/stand-ins");
+  fs.mkdirSync(standIns, { recursive: true });
+  fs.writeFileSync(join(standIns, "servers.txt"), servers, "utf16le");
+  const script = `Target amd64-unicode
+    RequestExecutionLevel user
+    SilentInstall silent
+    OutFile "${join(root, "reader.exe")}"
+    !include LogicLib.nsh
+    !include "${join(import.meta.dirname, "../../packaging/windows/stand-ins.nsh")}"
+    Section
+      !insertmacro ListServersWithStandIns
+      FileOpen $4 "$EXEDIR\\read.txt" w
+      FileWriteUTF16LE $4 $0
+    SectionEnd`;
+  execFileSync("makensis", ["-V1", "-"], { input: script });
+  wine(join(root, "reader.exe"));
+  assert.equal(fs.readFileSync(join(root, "read.txt"), "utf16le"), servers);
+});
+
 test("a long PATH gains the folder once, and loses nothing else", async () => {
   const others = [...Array(200).keys()].map((index) => `%USERPROFILE%\\tools\\${index}`).join(";");
   const long = `${others};${FOLDER}-nightly`;
