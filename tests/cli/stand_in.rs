@@ -100,7 +100,9 @@ fn it_follows_the_program_and_gives_cmd_no_syntax() {
     let refused = stand_in(&sandbox, &["plain", "a&echo b"]).output().unwrap();
     assert!(refused.stdout.is_empty() && said(&refused).contains("argument 2"), "{refused:?}");
 
-    fs::remove_file(sandbox.bin.join("notes.cmd")).unwrap();
+    for shim in ["notes", "notes.cmd"] {
+        fs::remove_file(sandbox.bin.join(shim)).unwrap();
+    }
     let report = sandbox.check(&[]);
     let message =
         report.expect("s", "pass pass fail", &["inner-program-missing"])["findings"][0]["message"].to_string();

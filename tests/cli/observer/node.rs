@@ -12,7 +12,9 @@ fn a_request_is_seen_through_fetch_and_http() {
         "if (!(await fetch(URL)).ok) throw 1",
         "await new Promise((ok, no) => require('http').get(URL, (reply) => ok(reply.resume())).on('error', no))",
     ];
-    assert_requests_are_seen(&sandbox, &ways, |name, body| node_server(&sandbox, name, body));
+    // Under Wine, fetch cannot connect at all.
+    let ways = &ways[usize::from(cfg!(windows))..];
+    assert_requests_are_seen(&sandbox, ways, |name, body| node_server(&sandbox, name, body));
 }
 
 #[test]

@@ -153,7 +153,9 @@ mod tests {
             Language::English.wording(&finding.spelled()).remedy.unwrap()
         };
         let usual = remedy("gemini", "gemini.cmd");
-        assert!(["maintained", "trilight wrap -- gemini", "shell", "npx"].iter().all(|part| usual.contains(part)));
+        assert!(
+            ["trilight fix", "maintained", "trilight wrap -- gemini", "shell"].iter().all(|part| usual.contains(part))
+        );
         assert!(remedy("npx", "npx.cmd").contains("trilight wrap -- PROGRAM"));
         assert!(remedy("deploy", "deploy.ps1").contains("-File"));
     }

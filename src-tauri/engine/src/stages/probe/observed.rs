@@ -18,7 +18,8 @@ pub(crate) async fn run_observed(request: Request<'_>, observer: &Observer) -> E
         evidence.observation = observer.observation();
         return evidence;
     }
-    let mut evidence = talk(request, None).await;
-    evidence.observation.used = ObserverUse::SetAside;
-    evidence
+    // It is still the probe that began then, and must not replace a later one's result.
+    let mut repeated = Evidence { at: evidence.at, ..talk(request, None).await };
+    repeated.observation.used = ObserverUse::SetAside;
+    repeated
 }

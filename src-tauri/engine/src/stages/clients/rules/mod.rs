@@ -12,7 +12,9 @@ use crate::model::Registration;
 use crate::model::machine::Machine;
 pub use dialect::Shape;
 pub(crate) use dialect::{Accepts, Dialect, Kind, Stance, Switch, Typing, Voids};
-pub(crate) use launch::{Capability, Habitat, Inherits, Launch, LongerPath, Start, UsualFolder, WindowsStart, is_sdk_variable};
+pub(crate) use launch::{
+    Capability, Habitat, Inherits, Launch, LongerPath, Start, UsualFolder, WindowsStart, is_sdk_variable,
+};
 pub use launch::{LimitSetting, Place, Unit};
 pub(crate) use tool_lists::AllowList;
 
