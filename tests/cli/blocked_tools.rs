@@ -37,6 +37,17 @@ fn with_no_tool_left_a_server_is_not_green() {
 }
 
 #[test]
+fn a_blocked_tool_is_not_suggested() {
+    let sandbox = Sandbox::new();
+    let remote = |name| with(tool(name, false), json!({ "annotations": { "readOnlyHint": true } }));
+    let entry = sandbox.server("s", json!({ "tools": [remote("list_orders"), remote("list_items")] }));
+    sandbox.register_in("gemini", json!({ "s": with(entry, json!({ "excludeTools": ["list_orders"] })) }));
+    let report = sandbox.check(&[]);
+    let suggestions = report.expect("s", "pass pass unproven", &[])["suggestions"].as_array().unwrap();
+    assert_eq!(suggestions.iter().map(|suggestion| &suggestion["tool"]).collect::<Vec<_>>(), ["list_items"]);
+}
+
+#[test]
 fn a_blocked_tool_is_not_called_even_by_name() {
     let sandbox = Sandbox::new();
     sandbox.register(json!({ "my.shop": shop(&sandbox, "shop") }));

@@ -93,6 +93,28 @@ fn servers_move_under_the_key_that_their_client_reads() {
 }
 
 #[test]
+fn a_file_that_another_client_reads_as_it_is_is_left_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.register(json!({}));
+    let content = json!({ "servers": { "s": sandbox.server("s", json!({})) } });
+    let visual_studios = sandbox.write_json(".mcp.json", content.clone());
+    let vscodes = sandbox.write_json(sandbox.project.join(".vscode/mcp.json"), content.clone());
+    sandbox.run(&["fix", "--yes"]);
+    let (_, repairs) = fix(&sandbox, &["--yes", "--config", vscodes.to_str().unwrap()]);
+    assert!(repairs[0].to_string().contains("VS Code"), "{repairs:#?}");
+    assert_eq!([data(&visual_studios), data(&vscodes)], [content.clone(), content]);
+}
+
+#[test]
+fn a_root_key_with_a_dot_in_it_stays_one_key() {
+    let sandbox = Sandbox::new();
+    let servers = json!({ "s": sandbox.server("s", json!({})) });
+    let file = sandbox.write_json(".config/amp/settings.json", json!({ "mcpServers": servers }));
+    mend(&sandbox, &[]);
+    assert_eq!(data(&file), json!({ "amp.mcpServers": servers }));
+}
+
+#[test]
 fn a_toml_root_key_is_renamed_in_every_header() {
     let sandbox = Sandbox::new();
     let entry = sandbox.server("s", json!({}));

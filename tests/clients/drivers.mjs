@@ -129,7 +129,11 @@ export const DRIVERS = {
   },
   // It needs no model, and prints the outcome of a session itself.
   cline: {
-    program: () => [process.execPath, fileURLToPath(new URL("sdk-client.mjs", import.meta.url)), process.env.CLIENT_PROGRAMS],
+    program: () => [
+      process.execPath,
+      fileURLToPath(new URL("sdk-client.mjs", import.meta.url)),
+      process.env.CLIENT_PROGRAMS,
+    ],
     file: ".cline/data/settings/cline_mcp_settings.json",
     config: (servers) => ({ mcpServers: servers }),
   },

@@ -29,7 +29,11 @@ const discovery = {
 };
 const stateless = (members = {}, script = {}) => ({
   revision: "2026-07-28",
-  results: { "server/discover": discovery, "tools/list": complete, "tools/call": { resultType: "complete", ...members } },
+  results: {
+    "server/discover": discovery,
+    "tools/list": complete,
+    "tools/call": { resultType: "complete", ...members },
+  },
   ...script,
 });
 

@@ -42,6 +42,13 @@ function config(box, id, servers, place = "user") {
   return { ...(id === "claude-code" && place === "user" ? box.trusted : {}), [CLIENTS[id].root]: servers };
 }
 
+/** opencode keeps no record of trusted folders, so Trilight starts the user's servers in the home folder alone. */
+function forUsersServers(t, id) {
+  const box = new Scratch(t);
+  if (id === "opencode") box.cwd = box.env.HOME;
+  return box;
+}
+
 /** How the client, and then Trilight, started each of these servers. */
 function bothWays(box, id, names) {
   const starts = () =>
@@ -59,7 +66,7 @@ function bothWays(box, id, names) {
 
 for (const [id, { user, project, entry }] of Object.entries(CLIENTS)) {
   test(`${id}: arguments, folder and variables agree`, (t) => {
-    const box = new Scratch(t);
+    const box = forUsersServers(t, id);
     Object.assign(box.env, INHERITED);
     box.write("home/.claude/settings.json", { env: { T_SETTING: "set" } });
     box.write("home/.gemini/.env", "T_DOTENV=dot\nT_ZONE=ignored\n");
@@ -115,7 +122,7 @@ for (const [id, { user, project, entry }] of Object.entries(CLIENTS)) {
   };
   for (const [form, save] of Object.entries(SAVED_AS)) {
     test(`${id}: a file with ${form} has the same fate`, (t) => {
-      const box = new Scratch(t);
+      const box = forUsersServers(t, id);
       box.write(user, save(config(box, id, { s: entry(box.recorder("s", "42"), { env: { T_PORT: "8080" } }) })));
       const { ours, theirs, report } = bothWays(box, id, ["s"]);
       assert.deepEqual(ours, theirs);

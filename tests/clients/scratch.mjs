@@ -35,7 +35,7 @@ export class Scratch {
       OPENCODE_DISABLE_AUTOUPDATE: "1",
       OPENCODE_DISABLE_MODELS_FETCH: "1",
     };
-    for (const folder of [path.join(this.project, "sub"), this.env.HOME]) fs.mkdirSync(folder, { recursive: true });
+    for (const folder of [this.project, this.env.HOME]) fs.mkdirSync(path.join(folder, "sub"), { recursive: true });
     this.trusted = { projects: { [this.project]: { hasTrustDialogAccepted: true } } };
     this.write("home/.claude.json", this.trusted);
     this.write("home/.gemini/trustedFolders.json", { [this.project]: "TRUST_FOLDER" });
@@ -105,8 +105,20 @@ export class Scratch {
    */
   session(id, { tool, arguments: input = {}, allow = true, servers = this.#registered[id], flags = [] }) {
     const { program, file, task } = DRIVERS[id];
-    const order = { id, program: program(), tool, input, allow, servers, flags, root: this.root, isOffline: OFFLINE.length > 0 };
-    const line = task ? [process.execPath, SESSION, JSON.stringify(order)] : [...program(), path.join(this.env.HOME, file), tool];
+    const order = {
+      id,
+      program: program(),
+      tool,
+      input,
+      allow,
+      servers,
+      flags,
+      root: this.root,
+      isOffline: OFFLINE.length > 0,
+    };
+    const line = task
+      ? [process.execPath, SESSION, JSON.stringify(order)]
+      : [...program(), path.join(this.env.HOME, file), tool];
     const { stdout, stderr, status } = this.run([...OFFLINE, ...line]);
     if (status !== 0) throw new Error(stderr);
     return JSON.parse(stdout);

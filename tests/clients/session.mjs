@@ -32,4 +32,6 @@ const client = spawn(program[0], [...program.slice(1), ...args, ...flags], {
 });
 const [status] = await once(client, "exit");
 model.stop();
-console.log(JSON.stringify({ offered: [...model.offered], calls: model.calls, status, output: fs.readFileSync(log, "utf8") }));
+console.log(
+  JSON.stringify({ offered: [...model.offered], calls: model.calls, status, output: fs.readFileSync(log, "utf8") }),
+);

@@ -11,6 +11,8 @@ const LIMIT_S = 40;
 /** For the servers that list their tools late. */
 const SHORT_S = 8;
 
+const TOOLS = [STATUS.name, OTHER.name];
+
 const inMs = (key) => (seconds) => ({ [key]: seconds * 1000 });
 const lists = (allow, deny) => ({
   "a denied tool": { entry: { [deny]: [OTHER.name] } },
@@ -97,15 +99,18 @@ function experience(events) {
   };
 }
 
-function clientsVerdict({ offered, calls }, tag) {
-  const own = offered.filter((name) => name.includes(tag));
-  const answer = calls.find(({ name }) => name.includes(tag))?.answer;
-  // A client may pass on nothing of a result that has no text, which is still no error.
-  const isRefusal = !(answer === "{}" || answer?.includes(ANSWER)) || /error|invalid/i.test(answer.replace('"isError":false', ""));
-  return {
-    tools: [STATUS.name, OTHER.name].filter((tool) => own.some((name) => name.endsWith(tool))),
-    call: answer === undefined ? "not made" : isRefusal ? "refused" : "answered",
-  };
+function clientsVerdict({ calls }, tag) {
+  // Qwen Code shows its model a denied tool, and turns the call down.
+  const usable = calls.filter(({ name, answer }) => name.includes(tag) && !/permission/i.test(answer));
+  const callOf = (tool) => usable.find(({ name }) => name.includes(tool));
+  return { tools: TOOLS.filter(callOf), call: outcomeOf(callOf(STATUS.name)?.answer) };
+}
+
+function outcomeOf(answer) {
+  if (answer === undefined) return "not made";
+  // Gemini CLI passes on nothing of a result that has no content, which is still no error.
+  const isPassedOn = answer === "{}" || answer.includes(ANSWER);
+  return isPassedOn && !/\berror|invalid/i.test(answer) ? "answered" : "refused";
 }
 
 function trilightsVerdict({ layers, tools }) {
@@ -130,14 +135,17 @@ for (const [id, client] of Object.entries(CLIENTS)) {
 }
 
 // Apart from the others, whose start would eat into a limit as short as this.
-for (const id of ["codex", "gemini", "opencode", "qwen"]) {
+for (const id of ["claude-code", "codex", "gemini", "opencode", "qwen"]) {
   test(`${id} and Trilight agree on what the start-up limit covers`, async (t) => {
     const after = (handshake, list) => ({ slowMs: { initialize: handshake * 1000, "tools/list": list * 1000 } });
     const cases = [
       { title: "a late list", script: after(0, SHORT_S + 2), tag: "late" },
       { title: "each in time, and both together late", script: after(SHORT_S / 2, SHORT_S * 0.7), tag: "both" },
     ].map((each) => ({ ...each, name: each.tag }));
-    await compare(t, new Scratch(t), id, cases, SHORT_S);
+    const box = new Scratch(t);
+    // Claude Code takes its limit from here, and not from the entry.
+    box.env.MCP_TIMEOUT = String(SHORT_S * 1000);
+    await compare(t, box, id, cases, SHORT_S);
   });
 }
 
@@ -157,7 +165,7 @@ async function compare(t, box, id, cases, limit) {
   const ours = cases.map(({ tag, name }) => {
     return { ...experience(box.takeEvents(tag)), ...trilightsVerdict(report.servers.find((it) => it.name === name)) };
   });
-  const session = box.session(id, { tool: STATUS.name });
+  const session = box.session(id, { tool: TOOLS.join("|") });
   assert.equal(session.status, 0, session.output);
   for (const [n, { title, tag }] of cases.entries()) {
     const theirs = { ...experience(box.takeEvents(tag)), ...clientsVerdict(session, tag) };

@@ -18,7 +18,8 @@ impl Engine {
         verdict: &mut Verdict,
     ) {
         let (Ok(handshake), Some(Ok(listing))) = (&evidence.handshake, &evidence.listing) else { return };
-        let introduction = Introduction { handshake, tools: &listing.tools };
+        let tools = server.plan.kept_tools(handshake, &listing.tools);
+        let introduction = Introduction { handshake, tools: &tools };
         if lacks_a_call(verdict) {
             verdict.details.suggestions = self.suggestions(server, evidence, introduction);
         }

@@ -242,7 +242,8 @@ fn result_of(status: &Status) -> Option<(&str, DateTime<Utc>)> {
 fn listed(engine: &Engine, server: &Server) -> Listed {
     let steps = server.check.as_ref().map(|check| (&check.steps, check.saved_at));
     let calls = (steps, engine.allowed(server, &[]));
-    let judged_by = format!("{} {:?} {calls:?}", server.registration.entry, server.plan.limit);
+    let Server { registration, plan, .. } = server;
+    let judged_by = format!("{} {:?} {:?} {calls:?}", registration.entry, plan.limit, plan.tool_filter);
     Listed {
         id: server.id.clone(),
         edition: engine.digest([server.fingerprint.as_str(), &judged_by]),

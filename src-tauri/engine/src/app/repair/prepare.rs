@@ -47,6 +47,13 @@ impl Repairer {
         self.engine.survey_as_if(&Query { overlay, ..self.wide_query() })
     }
 
+    /// The same, with whichever clients find `file` by themselves. They may not be the one that `--config` stands for.
+    fn imagine_finders(&self, file: &Path, content: &[u8]) -> Survey {
+        let projects = file.ancestors().skip(1).take(2).map(Path::to_owned).collect();
+        let overlay = Some((file.to_owned(), content.to_vec()));
+        self.engine.survey_as_if(&Query { overlay, projects, ..Query::default() })
+    }
+
     /// A repair for one client can change a file that another reads too.
     pub(super) fn wide_query(&self) -> Query {
         let client = self.query.client.filter(|_| self.query.config.is_some());
@@ -219,9 +226,14 @@ impl Prepared {
             if before == self.after {
                 return None;
             }
-            let [before, after] = [before, &self.after].map(|content| repairer.imagine(&self.file, content));
-            let mut old = before.servers.iter().filter(|server| is_in(server, &self.file));
-            if let Some(harm) = old.find_map(|old| harm(old, after.by_id(&old.id).map(Arc::as_ref))) {
+            let contents = [before, &self.after];
+            let [before, after] = contents.map(|content| repairer.imagine(&self.file, content));
+            let to_finders = || {
+                repairer.query.config.as_ref()?;
+                let [before, after] = contents.map(|content| repairer.imagine_finders(&self.file, content));
+                first_harm(&self.file, &before, &after)
+            };
+            if let Some(harm) = first_harm(&self.file, &before, &after).or_else(to_finders) {
                 self.forbid(harm);
             }
             let mut own =
@@ -239,12 +251,22 @@ impl Prepared {
     }
 }
 
+/// A client may reach the file through a link.
+fn first_harm(file: &Path, before: &Survey, after: &Survey) -> Option<Phrase> {
+    let real = dunce::canonicalize(file).ok();
+    let is_same = |path: &&PathBuf| *path == file || real.is_some() && dunce::canonicalize(path).ok() == real;
+    let paths: Vec<_> = before.files.iter().map(|listed| &listed.path).filter(is_same).collect();
+    let mut readers = before.servers.iter().filter(|server| paths.iter().any(|path| is_in(server, path)));
+    readers.find_map(|old| harm(old, after.by_id(&old.id).map(Arc::as_ref)))
+}
+
 /// What the change would cost a server that any client reads from the same file.
 fn harm(old: &Server, new: Option<&Server>) -> Option<Phrase> {
     let Some(new) = new.filter(|new| new.hold != Some(Hold::Rejected)) else {
         let phrase =
             Phrase::new("obstacle-breaks-another").with("name", old.name()).with("client", old.plan.client.title());
-        return old.hold.is_none().then_some(phrase);
+        // One that Trilight may not launch can still be in daily use in its client.
+        return matches!(old.hold, None | Some(Hold::NeedsApproval)).then_some(phrase);
     };
     let kept: Vec<_> = guard::credentials(&new.registration.definition).collect();
     // Expanding `~` in the path of a key file changes the value and loses nothing.

@@ -138,6 +138,12 @@ async fn talk(mut request: Request<'_>, observer: Option<&Observer>) -> Evidence
 
 async fn choose(request: &Request<'_>, handshake: &Handshake, tools: &[Value]) -> CallChoice {
     let choice = (request.choose)(handshake, tools);
+    // Whoever chose the call, no step of it may use a tool that the user has blocked.
+    if let CallChoice::Make(plan) = &choice
+        && let Some(step) = plan.steps.iter().find(|step| request.plan.tool_filter.blocks(&step.tool))
+    {
+        return CallChoice::ToolGone(step.tool.clone());
+    }
     match (&choice, request.gate) {
         (CallChoice::Make(plan), Some(gate)) if !gate(plan).await => CallChoice::NotWanted,
         _ => choice,

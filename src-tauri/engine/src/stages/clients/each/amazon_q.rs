@@ -34,6 +34,7 @@ pub(super) static CLIENT: Client = Client {
     },
     launch: Launch {
         habitat: Habitat::Terminal,
+        folder: UsualFolder::Current,
         // Its own environment is applied after the entry's.
         configure: |name, value, inherited| inherited.get(name).is_none_or(|own| own == value).then_some(value),
         longer_path: LongerPath::Impossible,

@@ -17,7 +17,7 @@ pub(super) static CLIENT: Client = Client {
         expansion: Expansion::assumed(&[Form::Braced]),
         ..Dialect::USUAL
     },
-    launch: Launch { habitat: Habitat::Terminal, ..Launch::USUAL },
+    launch: Launch { habitat: Habitat::Terminal, folder: UsualFolder::Current, ..Launch::USUAL },
     ..Client::USUAL
 };
 

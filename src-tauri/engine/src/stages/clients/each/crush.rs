@@ -37,6 +37,7 @@ pub(super) static CLIENT: Client = Client {
     },
     launch: Launch {
         habitat: Habitat::Terminal,
+        folder: UsualFolder::Current,
         falls_back_to_sse: |_| false,
         limit_ms: Some(10_000),
         limit_is_assumed: false,

@@ -22,6 +22,7 @@ pub(super) static CLIENT: Client = Client {
     },
     launch: Launch {
         habitat: Habitat::Terminal,
+        folder: UsualFolder::Current,
         limit_ms: Some(30_000),
         limit_is_assumed: false,
         limit_settings: &[LimitSetting::in_entry("connectTimeout", Unit::Milliseconds)],

@@ -23,7 +23,7 @@ pub(super) static CLIENT: Client = Client {
     clash: Clash::Merges,
     own: opencode::DIALECT,
     portable: Some(Dialect { shape: Shape { normalise: drop_timeout, ..roo::DIALECT.shape }, ..roo::DIALECT }),
-    launch: Launch { prepare: Launch::USUAL.prepare, folder: UsualFolder::Home, ..opencode::LAUNCH },
+    launch: Launch { prepare: Launch::USUAL.prepare, ..opencode::LAUNCH },
     ..Client::USUAL
 };
 

@@ -23,7 +23,6 @@ pub(super) static CLIENT: Client = Client {
         inherits: Inherits::Only(|_, name, _| !OWN_SECRETS.contains(&name)),
         prepare: Launch::USUAL.prepare,
         configure: Launch::USUAL.configure,
-        folder: UsualFolder::Home,
         falls_back_to_sse: |_| false,
         limit_ms: Some(30_000),
         limit_settings: &[LimitSetting::in_entry("discoveryTimeoutMs", Unit::Milliseconds)],

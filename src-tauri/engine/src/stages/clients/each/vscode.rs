@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::model::files::children;
 use crate::model::machine::Machine;
-use crate::model::{ClientId, Environment, Format, InvalidToolRule, Tolerance};
+use crate::model::{ClientId, Environment, Format, InvalidToolRule, Tolerance, Transport};
 use crate::stages::clients::expansion::{Expansion, Field, Form};
 use crate::stages::clients::folders::real;
 use crate::stages::clients::rules::*;
@@ -14,12 +14,7 @@ use crate::stages::clients::survey::{Entry, Layer, Survey};
 
 const TILDE: &[Field] = &[Field::Command, Field::Argument, Field::Folder];
 
-const SHAPE: Shape = Shape {
-    // Whichever of the two is written, it tries Streamable HTTP and then SSE.
-    types: &[("stdio", Kind::Stdio), ("http", Kind::Http), ("sse", Kind::Http)],
-    scalar_env: Stance::Accepted,
-    ..Shape::USUAL
-};
+const SHAPE: Shape = Shape { scalar_env: Stance::Accepted, ..Shape::USUAL };
 
 pub(super) const EXPANSION: Expansion =
     Expansion { unset_is_empty: true, tilde: TILDE, ..Expansion::of(&[Form::EnvColon, Form::Editor, Form::Prompted]) };
@@ -46,6 +41,11 @@ pub(super) static CLIENT: Client = Client {
     launch: Launch {
         on_windows: WindowsStart::Plain,
         configure,
+        // Whichever of the two is written, it tries Streamable HTTP and then SSE.
+        connect: |plan, _| {
+            plan.transport = Transport::Http;
+            Vec::new()
+        },
         longer_path: LongerPath::Appended,
         limit_ms: None,
         limit_is_assumed: false,

@@ -5,7 +5,9 @@ mod log;
 mod plugins;
 mod policy;
 
-use crate::model::{Environment, InvalidToolRule, Opening, Origin, OutputSchemaRule, ReplyParser, Tolerance};
+use crate::model::{
+    Environment, InvalidToolRule, LimitCovers, Opening, Origin, OutputSchemaRule, ReplyParser, Tolerance,
+};
 use crate::stages::clients::expansion::{Expansion, Form};
 use crate::stages::clients::rules::*;
 
@@ -52,6 +54,7 @@ pub(super) static CLIENT: Client = Client {
         }],
         opening: Opening { discovers: true, ..Launch::VERIFIED_OPENING },
         skips_discovery: |env| env.get("MCP_PROTOCOL_NEGOTIATION") == Some("legacy"),
+        limit_covers: LimitCovers::EachRequest,
         declares: &[Capability::Roots, Capability::Elicitation],
         tolerance: |server| Tolerance {
             parser: ReplyParser::ClaudeCode,
