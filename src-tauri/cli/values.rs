@@ -58,6 +58,29 @@ pub fn cost() -> impl TypedValueParser<Value = Cost> {
     PossibleValuesParser::new(["remote", "browser"]).try_map(|cost| cost.parse::<Cost>())
 }
 
+/// What the user can say yes to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Permission {
+    Calls(Cost),
+    Transcripts,
+}
+
+impl Permission {
+    pub fn cost(&self) -> Option<Cost> {
+        match self {
+            Self::Calls(cost) => Some(*cost),
+            Self::Transcripts => None,
+        }
+    }
+}
+
+pub fn permission() -> impl TypedValueParser<Value = Permission> {
+    PossibleValuesParser::new(["remote", "browser", "transcripts"]).try_map(|kind| match kind.as_str() {
+        "transcripts" => Ok(Permission::Transcripts),
+        cost => cost.parse::<Cost>().map(Permission::Calls),
+    })
+}
+
 pub fn repair_kind() -> impl TypedValueParser<Value = Kind> {
     PossibleValuesParser::new(Kind::NAMES).try_map(|kind| kind.parse::<Kind>())
 }

@@ -7,6 +7,7 @@ import growth
 import large_config
 import monitor
 import observer
+import records
 import speed
 
 MEASURES = {
@@ -19,6 +20,7 @@ MEASURES = {
     "footprint": monitor.footprint,
     "large-config": large_config.listing,
     "growth": growth.tenfold,
+    "records": records.reading,
     "floods": floods.peaks,
 }
 

@@ -25,6 +25,7 @@ mod prove;
 mod published;
 #[cfg(unix)]
 mod recipes;
+mod records;
 mod released;
 mod repair_launches;
 mod repairs;

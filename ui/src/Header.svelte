@@ -32,6 +32,7 @@
       </p>
     </div>
     {#if overview.demo}<span class="tag" title={t("window-demo.hint")}>{t("window-demo")}</span>{/if}
+    {#if watching}<button onclick={() => open({ kind: "usage" })}>{t("window-usage")}</button>{/if}
     {#if watching}<button onclick={() => open({ kind: "bundle" })}>{t("window-export-bundle")}</button>{/if}
     <button onclick={() => open({ kind: "settings" })}>{t("window-settings")}</button>
     {#if watching}<Action class="primary" run={engine.probeAll}>{t("window-probe-all")}</Action>{/if}

@@ -5,13 +5,14 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use serde_json::Value;
-use trilight_engine::app::{CheckRequest, Checked, Saving, Target};
-use trilight_engine::model::{CallStep, Cost, Definition, Transport};
+use trilight_engine::app::{CheckRequest, Checked, Saving, SettingsEdit, Target};
+use trilight_engine::model::{CallStep, Definition, Transport};
 
 use crate::context::{Context, Selection};
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::progress::ProgressLine;
+use crate::values::Permission;
 use crate::{render, values};
 
 #[derive(clap::Args)]
@@ -34,8 +35,8 @@ pub struct Args {
     expect: Option<String>,
     #[arg(long, conflicts_with = "saveable")]
     no_call: bool,
-    #[arg(long, value_name = "COST", value_delimiter = ',', value_parser = values::cost())]
-    allow: Vec<Cost>,
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = values::permission())]
+    allow: Vec<Permission>,
     #[arg(long, requires = "saveable")]
     save: bool,
     #[arg(long)]
@@ -55,8 +56,14 @@ pub struct Args {
 pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
     let request = args.request()?;
     let (app, language) = (context.app()?, context.language);
+    if request.transcripts && !app.settings().transcripts {
+        render::warn(&language.text("transcripts-terms"));
+        if args.save {
+            app.change_settings(&[SettingsEdit::Transcripts(true)])?;
+        }
+    }
     let progress = ProgressLine::new(language);
-    let Checked { results, saved } = app.check(&request, &|event| progress.show(event)).await?;
+    let Checked { results, saved, records_left } = app.check(&request, &|event| progress.show(event)).await?;
     let code = args.output.show(&app, &results)?;
     for (status, saving) in results.statuses.iter().zip(&saved) {
         let name = status.server.name();
@@ -69,17 +76,23 @@ pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure>
     if let Some(path) = &args.junit {
         args.output.write_junit(&app, &results, path)?;
     }
+    if records_left > 0 {
+        render::warn(&language.format("records-left", &[("count", &records_left)]));
+    }
     Ok(code)
 }
 
 impl Args {
     fn request(&self) -> Result<CheckRequest, Failure> {
+        let allow: Vec<_> = self.allow.iter().filter_map(Permission::cost).collect();
         Ok(CheckRequest {
             target: self.target()?,
             call: self.step(),
             no_call: self.no_call,
-            allow: self.allow.clone(),
-            save: self.save,
+            // The yes to transcripts is a setting, and no one server's.
+            save: self.save && (self.call.is_some() || !allow.is_empty()),
+            allow,
+            transcripts: self.allow.contains(&Permission::Transcripts),
             cold: self.cold,
             registry: self.registry,
             deep: self.deep,

@@ -17,5 +17,6 @@ pub mod set;
 pub mod settings;
 pub mod status;
 pub mod undo;
+pub mod usage;
 pub mod watch;
 pub mod wrap;

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use trilight_engine::app::{SettingsEdit, limit_is_assumed};
+use trilight_engine::model::ClientId;
 use trilight_engine::model::i18n::Language;
-use trilight_engine::model::{ClientId, Cost};
 
 use crate::context::Context;
 use crate::failure::Failure;
+use crate::values::Permission;
 use crate::{render, values};
 
 #[derive(clap::Args)]
@@ -20,10 +21,10 @@ pub struct Args {
     call_interval: Option<u32>,
     #[arg(long, value_name = "COUNT", value_parser = values::count)]
     daily_calls: Option<u32>,
-    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = values::cost())]
-    allow: Vec<Cost>,
-    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = values::cost())]
-    deny: Vec<Cost>,
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = values::permission())]
+    allow: Vec<Permission>,
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = values::permission())]
+    deny: Vec<Permission>,
     #[arg(long, value_name = "CLIENT=SECONDS", value_parser = values::client_limit)]
     limit: Vec<(ClientId, Duration)>,
     #[arg(long, value_name = "BOOL")]
@@ -56,6 +57,9 @@ pub fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure> {
     for (client, _) in args.limit.iter().filter(|(client, _)| !limit_is_assumed(*client)) {
         render::warn(&app.language().format("cli-limit-known", &[("client", &client.title())]));
     }
+    if settings.transcripts && args.allow.contains(&Permission::Transcripts) {
+        render::warn(&app.language().text("transcripts-terms"));
+    }
     render::print_json(&settings)?;
     Ok(ExitCode::SUCCESS)
 }
@@ -71,12 +75,19 @@ impl Args {
             self.language.map(|LanguageChoice(language)| SettingsEdit::Language(language)),
         ];
         let mut edits: Vec<_> = asked.into_iter().flatten().collect();
-        edits.extend(self.allow.iter().map(|cost| SettingsEdit::Allowed(*cost, true)));
-        edits.extend(self.deny.iter().map(|cost| SettingsEdit::Allowed(*cost, false)));
+        edits.extend(self.allow.iter().map(|kind| permit(*kind, true)));
+        edits.extend(self.deny.iter().map(|kind| permit(*kind, false)));
         for (client, limit) in &self.limit {
             let ms = limit.as_millis().try_into().unwrap_or(u32::MAX);
             edits.push(SettingsEdit::LimitMs(*client, Some(ms)));
         }
         edits
+    }
+}
+
+fn permit(kind: Permission, allowed: bool) -> SettingsEdit {
+    match kind {
+        Permission::Calls(cost) => SettingsEdit::Allowed(cost, allowed),
+        Permission::Transcripts => SettingsEdit::Transcripts(allowed),
     }
 }

@@ -42,9 +42,11 @@ pub fn all() -> impl Fn(Invoke) -> bool {
         sign_in::cancel_sign_in,
         sign_in::sign_in,
         sign_in::sign_out,
+        views::calls_chart,
         views::chart,
         views::overview,
         views::server_page,
+        views::usage,
         views::words,
     ]
 }

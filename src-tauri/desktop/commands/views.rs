@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use trilight_engine::app::ServerPage;
-use trilight_engine::app::report::{Chart, Dashboard, Span};
+use trilight_engine::app::report::{Chart, Dashboard, ServerUsage, Span};
 use trilight_engine::model::ClientId;
 use trilight_engine::model::i18n::Language;
 
@@ -69,4 +69,16 @@ pub async fn server_page(shell: Shell<'_>, id: String) -> Answer<Option<ServerPa
 pub async fn chart(shell: Shell<'_>, id: String, span: Span, width: u32) -> Answer<Chart> {
     let server = shell.server(&id)?;
     Ok(shell.read(move |app| app.chart(&server, span, width)).await??)
+}
+
+#[tauri::command]
+pub async fn calls_chart(shell: Shell<'_>, id: String, span: Span, width: u32) -> Answer<String> {
+    let server = shell.server(&id)?;
+    Ok(shell.read(move |app| app.calls_chart(&server, span, width)).await??)
+}
+
+#[tauri::command]
+pub async fn usage(shell: Shell<'_>) -> Answer<Vec<ServerUsage>> {
+    let survey = shell.monitor.survey();
+    Ok(shell.read(move |app| app.stored_usage(&survey)).await??)
 }

@@ -2,6 +2,7 @@
   import CallDialog from "../call/CallDialog.svelte";
   import type { Overview } from "../engine/types";
   import ProveDialog from "../prove/ProveDialog.svelte";
+  import UsageDialog from "../usage/UsageDialog.svelte";
   import BundleDialog from "./BundleDialog.svelte";
   import DeepCheckDialog from "./DeepCheckDialog.svelte";
   import { opened } from "./open.svelte";
@@ -16,6 +17,8 @@
 {#each dialogs as dialog (dialog)}
   {#if dialog.kind === "settings"}
     <SettingsDialog {overview} />
+  {:else if dialog.kind === "usage"}
+    <UsageDialog {overview} />
   {:else if dialog.kind === "bundle"}
     <BundleDialog server={dialog.server} />
   {:else if dialog.kind === "repair"}

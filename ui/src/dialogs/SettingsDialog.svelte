@@ -8,6 +8,7 @@
   import NumberField from "../kit/NumberField.svelte";
   import { attempt } from "../kit/toast.svelte";
   import Toggle from "../kit/Toggle.svelte";
+  import Transcripts from "../usage/Transcripts.svelte";
   import { dateTime, t } from "../words.svelte";
   import { close } from "./open.svelte";
   import Sources from "./Sources.svelte";
@@ -120,6 +121,7 @@
   <section class="stack">
     <h3>{t("window-section.sources")}</h3>
     <Sources {overview} />
+    <Transcripts allowed={settings.transcripts} />
   </section>
 </Dialog>
 

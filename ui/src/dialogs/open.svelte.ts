@@ -3,6 +3,7 @@ import type { Offer, Subject, ServerPage } from "../engine/types";
 
 type Opened =
   | { kind: "settings" }
+  | { kind: "usage" }
   | { kind: "deep-check"; id: string }
   | { kind: "bundle"; server?: { id: string; name: string } }
   | { kind: "prove"; offers: Offer[] }

@@ -17,6 +17,7 @@ import type {
   Subject,
   ServerChange,
   ServerPage,
+  ServerUsage,
   SettingsChange,
   SettingsPage,
   Span,
@@ -40,6 +41,10 @@ export const words = (): Promise<Words> => invoke("words");
 export const overview = (): Promise<Overview> => invoke("overview");
 export const serverPage = (id: string): Promise<ServerPage | null> => invoke("server_page", { id });
 export const chart = (id: string, span: Span, width: number): Promise<Chart> => invoke("chart", { id, span, width });
+/** SVG. */
+export const callsChart = (id: string, span: Span, width: number): Promise<string> =>
+  invoke("calls_chart", { id, span, width });
+export const usage = (): Promise<ServerUsage[]> => invoke("usage");
 
 /** Ends when the probe does. It fails if the probe was passed over, since no light would show that. */
 export async function probe(id: string, kind: ProbeKind): Promise<void> {

@@ -5,6 +5,7 @@
   import Light from "../kit/Light.svelte";
   import { LAYERS } from "../kit/states";
   import { dateTime, duration, t } from "../words.svelte";
+  import Drawing from "./Drawing.svelte";
 
   let { chart }: { chart: Chart } = $props();
   let shownAt: string | undefined = $state();
@@ -41,8 +42,7 @@
   onfocus={() => (shownAt = spoken?.at)}
   onkeydown={(event) => (shownAt = stepped(event, chart.points, spoken, "ArrowLeft", "ArrowRight")?.at ?? shownAt)}
 >
-  <!-- eslint-disable-next-line svelte/no-at-html-tags -- drawn by the engine, with no text of a server's in it -->
-  <div class="drawing">{@html chart.svg}</div>
+  <Drawing svg={chart.svg} />
   {#if point}
     <div class="cursor" style:left="{(point.x / chart.width) * 100}%">
       <div class={["values card small", { before: point.x > chart.width / 2 }]}>
@@ -85,44 +85,5 @@
   .values .row {
     gap: 4px;
     margin-top: 4px;
-  }
-
-  /* The colours are the constants of report/chart/draw.rs. */
-  .drawing :global {
-    svg {
-      display: block;
-      width: 100%;
-      height: auto;
-    }
-    text {
-      font-family: var(--sans);
-    }
-    [fill="#5F6673"] {
-      fill: var(--muted);
-    }
-    [fill="#E2E5EA"] {
-      fill: var(--line);
-    }
-    [fill="#2D62D9"] {
-      fill: var(--accent);
-    }
-    [fill="#7950C8"] {
-      fill: var(--cold);
-    }
-    [fill="#1E8A4C"] {
-      fill: var(--pass);
-    }
-    [fill="#C92F3C"] {
-      fill: var(--fail);
-    }
-    [stroke="#E2E5EA"] {
-      stroke: var(--line);
-    }
-    [stroke="#2D62D9"] {
-      stroke: var(--accent);
-    }
-    [stroke="#C92F3C"] {
-      stroke: var(--fail);
-    }
   }
 </style>

@@ -13,6 +13,7 @@
   import type { ServerPage, ServerRow } from "../engine/types";
   import Pending from "../kit/Pending.svelte";
   import Segments from "../kit/Segments.svelte";
+  import RealCalls from "../usage/RealCalls.svelte";
   import { t } from "../words.svelte";
   import Package from "./Package.svelte";
   import Plot from "./Plot.svelte";
@@ -39,6 +40,7 @@
 <div class="chart" bind:clientWidth={width}>
   {#if chart.value}<Plot chart={chart.value} />{:else}<Pending error={chart.error} />{/if}
 </div>
+{#if page.usage && page.usage.coverage !== "unrecorded"}<RealCalls usage={page.usage} {span} {width} />{/if}
 {#if row.launchable && (page.detail.from_package || page.updatable)}<Package {row} {page} />{/if}
 
 <style>

@@ -5,6 +5,7 @@
   import type { ServerPage, ServerRow } from "../engine/types";
   import Action from "../kit/Action.svelte";
   import Prose from "../kit/Prose.svelte";
+  import ToolUse from "../usage/ToolUse.svelte";
   import { t } from "../words.svelte";
 
   const PAGE = 100;
@@ -42,6 +43,7 @@
         <div class="row">
           <code>{tool.name}</code>
           <Hints {tool} />
+          <ToolUse tool={page.usage?.tools.find(({ name }) => name === tool.name)} />
           <span class="grow"></span>
           <button class="quiet" aria-label="{t('window-try-tool')} {tool.name}" onclick={() => choose(tool.name)}>
             {t("window-try-tool")}

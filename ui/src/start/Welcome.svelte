@@ -8,6 +8,7 @@
   import Toggle from "../kit/Toggle.svelte";
   import { originOf } from "../kit/names";
   import FaultyFiles from "../server/FaultyFiles.svelte";
+  import Transcripts from "../usage/Transcripts.svelte";
   import { t } from "../words.svelte";
 
   let { overview }: { overview: Overview } = $props();
@@ -34,6 +35,7 @@
       </li>
     {/each}
   </ol>
+  <Transcripts allowed={dashboard.settings.transcripts} />
   <ul class="card">
     {#each servers as row (row.id)}
       {#snippet name()}<strong>{row.name}</strong> <span class="muted small">{originOf([row])}</span>{/snippet}

@@ -8,9 +8,12 @@ use super::handle::App;
 use super::progress::{OnProbeEvent, probe_and_tell};
 use super::results::Results;
 use super::survey;
-use crate::engine::{CallPolicy, Outcome, ProbeOptions, Server, Status, Survey, Trigger};
+use crate::engine::{CallPolicy, Outcome, ProbeOptions, RecordsRequest, Server, Status, Survey, Trigger};
 use crate::model::{CallStep, ClientId, Cost, Definition, Query};
 use crate::stages::{clients, process};
+
+/// The lights wait no longer than this for older records.
+const TIME_FOR_RECORDS: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone)]
 pub enum Target {
@@ -28,6 +31,8 @@ pub struct CheckRequest {
     pub no_call: bool,
     /// Costs permitted this once, besides those saved for the server.
     pub allow: Vec<Cost>,
+    /// Read the clients' transcripts this once, whatever the settings say.
+    pub transcripts: bool,
     /// Keep `call` and `allow` for later probes.
     pub save: bool,
     /// Also time a start with an empty package cache.
@@ -45,6 +50,8 @@ pub struct Checked {
     pub results: Results,
     /// Empty, or one for each status.
     pub saved: Vec<Saving>,
+    /// Older files of the clients' records, which a later run will read.
+    pub records_left: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -57,8 +64,11 @@ pub enum Saving {
 impl App {
     pub async fn check(&self, request: &CheckRequest, tell: OnProbeEvent<'_>) -> Result<Checked, Error> {
         let _ready = process::get_ready();
-        let survey = self.servers_to_check(request)?;
+        let (survey, all) = self.servers_to_check(request)?;
         let outcomes = probe_and_tell(&self.engine, &survey.servers, &request.probe_options(), tell).await;
+        // After the probes, whose handshakes it would slow, and whose tool lists say what some records are about.
+        let records = RecordsRequest { transcripts: request.transcripts, time: Some(TIME_FOR_RECORDS) };
+        let records_left = self.engine.read_records(&all, records).files_left;
 
         let (mut saved, mut deep, mut statuses) = (Vec::new(), Vec::new(), Vec::new());
         for (server, outcome) in survey.servers.iter().zip(outcomes) {
@@ -68,18 +78,24 @@ impl App {
             if request.deep {
                 deep.push(self.deep_check(server, request.wait).await);
             }
-            statuses.push(Status::after(server.clone(), outcome));
+            let status = Status::after(server.clone(), outcome);
+            statuses.push(if request.no_call {
+                Status { usage: self.engine.usage(server), ..status }
+            } else {
+                self.engine.with_usage(status)
+            });
         }
         self.engine.tidy();
-        Ok(Checked { results: Results { survey, statuses, deep, probed: true }, saved })
+        Ok(Checked { results: Results { survey, statuses, deep, probed: true }, saved, records_left })
     }
 
-    fn servers_to_check(&self, request: &CheckRequest) -> Result<Survey, Error> {
+    /// Those to probe, and all that a client's record could be about.
+    fn servers_to_check(&self, request: &CheckRequest) -> Result<(Survey, Survey), Error> {
         let (query, names) = match &request.target {
             Target::Registered { query, names } => (query, names),
             Target::Unregistered { client, definition } => {
                 let server = self.engine.adopt(clients::unregistered(*client, definition.clone()));
-                return Ok(Survey { servers: vec![Arc::new(server)], ..Survey::default() });
+                return Ok((Survey { servers: vec![Arc::new(server)], ..Survey::default() }, Survey::default()));
             }
         };
         let mut survey = survey::read_and_record(&self.engine, query);
@@ -88,13 +104,14 @@ impl App {
                 survey.only(name)?;
             }
         }
+        let all = survey.clone();
         survey.narrow_to(names)?;
         // A tool of that name could do anything on a server that the user did not have in mind.
         let is_for_one_server = request.save || request.call.is_some();
         if is_for_one_server && names.is_empty() && survey.servers.len() > 1 {
             return Err(Error::NameNeeded);
         }
-        Ok(survey)
+        Ok((survey, all))
     }
 
     fn save_if_listed(&self, request: &CheckRequest, server: &Server, outcome: &Outcome) -> Result<Saving, Error> {

@@ -4,7 +4,7 @@
 //!
 //! | To | Files |
 //! |---|---|
-//! | See where servers stand | `list`, `status`, `history`, `explain`, `next_step` |
+//! | See where servers stand | `list`, `status`, `history`, `usage`, `explain`, `next_step` |
 //! | Probe them | `check`, `recheck`, `probe`, `call`, `prove`, `watch`, [`deep_check`] |
 //! | Choose | `approve`, `set`, `settings` |
 //! | Sign in | `login`, `logout` |
@@ -43,6 +43,7 @@ mod settings;
 mod status;
 mod survey;
 mod undo;
+mod usage;
 mod watch;
 
 pub use self::approve::Approved;
@@ -61,7 +62,7 @@ pub use self::set::{Monitoring, ServerChange};
 pub use self::settings::{SettingsEdit, assumed_limits};
 pub use self::status::ServerPage;
 pub use self::undo::Undone;
-pub use crate::engine::{Attention, NameError, Server, Status, Survey, SurveyedFile};
+pub use crate::engine::{Attention, Coverage, NameError, Server, Status, Survey, SurveyedFile};
 pub use crate::stages::clients::{limit_is_assumed, usual_file};
 pub use crate::stages::history::{Mode, Settings, StoreError};
 pub use crate::stages::launch::{LaunchDetails, ValueDetails};

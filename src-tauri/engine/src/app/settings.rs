@@ -21,6 +21,8 @@ pub enum SettingsEdit {
     Notifications(bool),
     Snoozed(bool),
     Observer(bool),
+    /// Whether the clients' transcripts may be read. A no also forgets what came from them.
+    Transcripts(bool),
     /// `None` follows the system.
     Language(Option<Language>),
     /// `None` leaves it to Trilight, which probes a steady server less and less often.
@@ -45,11 +47,15 @@ impl App {
 
     /// Makes all the edits or none, and gives the settings as they are afterwards.
     pub fn change_settings(&self, edits: &[SettingsEdit]) -> Result<Settings, StoreError> {
-        self.engine.update_settings(|settings| {
+        let settings = self.engine.update_settings(|settings| {
             for edit in edits {
                 edit.clone().apply(settings);
             }
-        })
+        })?;
+        if edits.iter().any(|edit| matches!(edit, SettingsEdit::Transcripts(false))) {
+            self.engine.forget_transcripts()?;
+        }
+        Ok(settings)
     }
 }
 
@@ -72,6 +78,7 @@ impl SettingsEdit {
             Self::Notifications(wanted) => settings.notifications = wanted,
             Self::Snoozed(snoozed) => settings.snoozed_until = snoozed.then(|| Utc::now() + SNOOZE),
             Self::Observer(wanted) => settings.observer = wanted,
+            Self::Transcripts(allowed) => settings.transcripts = allowed,
             Self::Language(language) => settings.language = language,
             Self::ProbeSeconds(seconds) => {
                 settings.probe_interval_s = seconds.unwrap_or(Settings::USUAL_PROBE_INTERVAL_S);

@@ -7,7 +7,7 @@ use super::bundle::{self, ChecklistItem};
 use super::error::Error;
 use super::handle::App;
 use super::repair;
-use super::report::{ApprovalRequest, ConfigHistory, ServerDetail};
+use super::report::{ApprovalRequest, ConfigHistory, ServerDetail, ServerUsage};
 use super::results::Results;
 use super::{login, logout, survey};
 use crate::engine::Survey;
@@ -20,6 +20,8 @@ pub struct ServerPage {
     pub history: ConfigHistory,
     /// For a server that waits for approval.
     pub approval: Option<ApprovalRequest>,
+    /// `None` where the store cannot be read.
+    pub usage: Option<ServerUsage>,
     pub checklist: Vec<ChecklistItem>,
     /// The cost of a call that one click may permit.
     pub permissible: Option<Cost>,
@@ -53,6 +55,7 @@ impl App {
             detail: ServerDetail::new(engine, survey, id)?,
             history: ConfigHistory::of(engine, server),
             approval: self.approval_request(server),
+            usage: ServerUsage::stored(engine, &status),
             checklist: bundle::checklist(engine, &status),
             permissible: status.permissible_cost(),
             suggestions: if server.has_chosen_call() { Vec::new() } else { status.suggestions().to_vec() },

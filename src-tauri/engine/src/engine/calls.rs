@@ -6,7 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{CallPolicy, Engine, ProbeOptions, Server};
 use crate::model::{CallChoice, CallOrigin, CallPlan, CallSource, CallStep, Cost, State};
-use crate::stages::history::{SavedCheck, ScheduleState};
+use crate::stages::history::{Record, SavedCheck, ScheduleState};
 use crate::stages::recipes::{Allowed, Introduction, Recipes};
 
 const LONGEST_BACK_OFF: TimeDelta = TimeDelta::days(1);
@@ -121,9 +121,11 @@ impl Engine {
         let daily_cap = servers.iter().map(|server| server.daily_call_cap(&settings)).min().unwrap_or_default();
         let allowance = Allowance { interval: settings.call_interval(), daily_cap, confirming };
         servers.iter().any(|server| {
-            self.store
-                .record(&server.id)
-                .is_ok_and(|record| is_due(&record.schedule, &server.fingerprint, &allowance, now))
+            let Ok(Record { schedule, .. }) = self.store.record(&server.id) else { return false };
+            // Once a launch has had a call of Trilight's own, the client's good call stands in for the next.
+            let was_called = schedule.called.as_ref().is_some_and(|(_, launch)| *launch == server.fingerprint);
+            let is_spared = || self.usage(server).last_good_call().is_some_and(|at| now - at < allowance.interval);
+            is_due(&schedule, &server.fingerprint, &allowance, now) && !(was_called && is_spared())
         })
     }
 }

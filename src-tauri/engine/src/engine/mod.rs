@@ -27,6 +27,7 @@ mod streaks;
 mod suggestions;
 mod summary;
 mod survey;
+mod usage;
 mod validity;
 
 use std::sync::Arc;
@@ -40,6 +41,7 @@ use self::queue::ProbeQueue;
 pub use self::server::{Hold, Server};
 pub use self::status::{Attention, Status};
 pub use self::survey::{NameError, Survey, SurveyedFile};
+pub use self::usage::{ClientCall, Coverage, RecordsRequest, UNUSED_AFTER, Usage};
 use crate::model::i18n::Language;
 use crate::model::machine::Machine;
 use crate::stages::history::{Mode, Settings, Store, StoreError};

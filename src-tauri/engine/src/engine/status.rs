@@ -6,7 +6,8 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Engine, Hold, Outcome, Server};
+use super::usage::Weighed;
+use super::{ClientCall, Engine, Hold, Outcome, Server, Usage};
 use crate::model::{Cause, Code, Cost, Finding, Layer, Layers, RawFinding, Severity, State, Verdict};
 use crate::stages::history::Settings;
 
@@ -30,6 +31,9 @@ pub struct Status {
     pub verdict: Option<Verdict>,
     /// Of the registration and of the probe, the gravest first.
     pub findings: Vec<Finding>,
+    pub usage: Usage,
+    /// The third light, where it rests on the client's record. It needs no probe.
+    pub client_call: Option<ClientCall>,
 }
 
 impl Status {
@@ -58,7 +62,7 @@ impl Status {
         }
         findings.extend(server.findings.iter().cloned());
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-        Self { server, verdict, findings }
+        Self { server, verdict, findings, usage: Usage::default(), client_call: None }
     }
 
     /// From a stored verdict, in which a pass older than `shelf_life` no longer counts.
@@ -81,8 +85,25 @@ impl Status {
         Self::new(server, verdict, remark)
     }
 
+    /// Weighs the client's own calls against the probe.
+    pub(crate) fn with_usage(mut self, usage: Usage, now: DateTime<Utc>, shelf_life: TimeDelta) -> Self {
+        let (client, layers) = (self.server.plan.client, self.layers());
+        if self.server.hold.is_none() {
+            self.client_call = usage.weigh(Weighed { client, layers, findings: &mut self.findings, now, shelf_life });
+            self.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        }
+        if let (Some(call), Some(verdict)) = (&self.client_call, &mut self.verdict) {
+            (verdict.layers.call, verdict.called) = (call.light, Some(call.tool.clone()));
+        }
+        Self { usage, ..self }
+    }
+
     pub fn layers(&self) -> Layers {
-        self.verdict.as_ref().map(|verdict| verdict.layers).unwrap_or_default()
+        let unprobed = || Layers {
+            call: self.client_call.as_ref().map(|call| call.light).unwrap_or_default(),
+            ..Layers::default()
+        };
+        self.verdict.as_ref().map_or_else(unprobed, |verdict| verdict.layers)
     }
 
     pub fn has(&self, code: Code) -> bool {
@@ -151,7 +172,14 @@ impl Engine {
 
     pub(crate) fn status_at(&self, server: &Arc<Server>, settings: &Settings, now: DateTime<Utc>) -> Status {
         let verdict = self.last_verdict(server).filter(|_| server.hold.is_none());
-        Status::aged(server.clone(), verdict, now, settings.shelf_life())
+        let shelf_life = settings.shelf_life();
+        Status::aged(server.clone(), verdict, now, shelf_life).with_usage(self.usage(server), now, shelf_life)
+    }
+
+    /// For the status that a probe has just given.
+    pub fn with_usage(&self, status: Status) -> Status {
+        let usage = self.usage(&status.server);
+        status.with_usage(usage, Utc::now(), self.settings().shelf_life())
     }
 
     /// The same, with the tools and the transcript.

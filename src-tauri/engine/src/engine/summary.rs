@@ -100,6 +100,7 @@ fn summaries(tools: &[Value], redactor: &Redactor) -> Vec<ToolSummary> {
             read_only: tool["annotations"]["readOnlyHint"].as_bool(),
             destructive: tool["annotations"]["destructiveHint"].as_bool(),
             open_world: tool["annotations"]["openWorldHint"].as_bool(),
+            bytes: tool.to_string().len().try_into().unwrap_or(u32::MAX),
             input_schema: tool.get("inputSchema").and_then(|schema| kept(schema.to_string())),
         })
     };

@@ -19,7 +19,7 @@ macro_rules! catalogues {
 }
 catalogues!(
     "bundle", "causes", "cli", "config", "deep", "desktop", "protocol", "prove", "recipes", "repair", "sign_in",
-    "status", "teams", "window", "wrap"
+    "status", "teams", "usage", "window", "wrap"
 );
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, TS, Display, EnumString)]

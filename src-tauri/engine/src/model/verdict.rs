@@ -64,6 +64,9 @@ pub struct ToolSummary {
     pub open_world: Option<bool>,
     /// JSON text.
     pub input_schema: Option<Redacted>,
+    /// The size of its JSON in the list.
+    #[serde(default)]
+    pub bytes: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, JsonSchema)]

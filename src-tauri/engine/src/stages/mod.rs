@@ -17,4 +17,5 @@ pub(crate) mod observer;
 pub mod probe;
 pub mod process;
 pub(crate) mod recipes;
+pub(crate) mod records;
 pub(crate) mod shim;

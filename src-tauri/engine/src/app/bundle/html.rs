@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::checklist::Mark;
+use super::real_calls::RealCalls;
 use super::section::{Section, time};
 use super::system::Versions;
 use crate::app::report::{Change, FileEntry, Headline, WordedFinding, caption, summary};
@@ -74,7 +75,20 @@ fn overview(sections: &[Section], language: Language) -> Markup {
 }
 
 fn server(index: usize, section: &Section, language: Language) -> Markup {
-    let Section { status, name, place, remark, findings, launch, checklist, history, chart, transcript, log } = section;
+    let Section {
+        status,
+        name,
+        place,
+        remark,
+        findings,
+        launch,
+        checklist,
+        history,
+        chart,
+        real_calls,
+        transcript,
+        log,
+    } = section;
     let is_troubled = matches!(status.attention(), Attention::Broken | Attention::AtRisk);
     let part = |id, open: bool, body: Markup| html! { details open[open] { summary { (language.text(id)) } (body) } };
     let checklist = html! {
@@ -102,10 +116,22 @@ fn server(index: usize, section: &Section, language: Language) -> Markup {
             @if let Some(since) = &history.since_it_worked { (change(since, language)) }
             (part("bundle-launch", is_troubled, facts(launch)))
             @if let Some(svg) = chart { (part("bundle-chart", is_troubled, PreEscaped(svg.clone()))) }
+            @if let Some(calls) = real_calls { (part("bundle-usage", is_troubled, calls_and_failures(calls))) }
             (part("bundle-checklist", is_troubled, checklist))
             (part("bundle-history", false, html! { @for each in history.changes.iter().take(CHANGES_SHOWN) { (change(each, language)) } }))
             @if !transcript.is_empty() { (part("bundle-transcript", false, html! { pre { (transcript) } })) }
             @if let Some(log) = log { (part("bundle-log", false, html! { p.quiet { (log.path) } pre { (log.text) } })) }
+        }
+    }
+}
+
+fn calls_and_failures(RealCalls { usage, chart }: &RealCalls) -> Markup {
+    html! {
+        p { (usage.summary) }
+        (PreEscaped(chart))
+        @for failure in &usage.failures {
+            p { code { (failure.tool) } " " small { (time(failure.at)) } }
+            (finding(&WordedFinding { remedy: None, ..failure.finding.clone() }))
         }
     }
 }

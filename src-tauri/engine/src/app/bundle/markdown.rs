@@ -1,9 +1,9 @@
 //! One server's diagnosis as Markdown. Text from a server or a config stands only in code, or escaped.
 
 use super::checklist::Mark;
-use super::section::Section;
+use super::section::{Section, time};
 use super::system::Versions;
-use crate::app::report::{caption, summary};
+use crate::app::report::{FailedCall, caption, summary};
 use crate::model::Layer;
 use crate::model::i18n::Language;
 
@@ -38,6 +38,13 @@ pub(super) fn of(section: &Section, system: &Versions, language: Language) -> St
                 .iter()
                 .map(|each| format!("{}: {} → {}", code(&each.field), value(&each.before), value(&each.after))),
         ));
+    }
+    if let Some(calls) = &section.real_calls {
+        blocks.extend([heading("bundle-usage"), prose(&calls.usage.summary)]);
+        for FailedCall { at, tool, finding } in &calls.usage.failures {
+            blocks.push(format!("{} · {}: {}", time(*at), code(tool.as_str()), prose(&finding.message)));
+            blocks.extend(finding.evidence.as_ref().map(|evidence| fenced(evidence.as_str())));
+        }
     }
     blocks.push(heading("bundle-launch"));
     blocks.push(list(launch.iter().chain(system).map(|(label, value)| format!("{label}: {}", code(value)))));

@@ -6,6 +6,7 @@ mod anonymous;
 mod checklist;
 mod html;
 mod markdown;
+mod real_calls;
 mod section;
 mod system;
 
@@ -85,6 +86,9 @@ impl Bundle {
             add(format!("{folder}/diagnosis.md"), anonymiser.text(&markdown::of(section, &system, language)));
             add(format!("{folder}/config-history.json"), json(&section.history, &anonymiser));
             section.chart.iter().for_each(|svg| add(format!("{folder}/chart.svg"), svg.clone()));
+            if let Some(calls) = &section.real_calls {
+                add(format!("{folder}/usage.json"), json(&calls.usage, &anonymiser));
+            }
             let texts = [
                 ("transcript.txt", Some(&section.transcript)),
                 ("client-log.txt", section.log.as_ref().map(|log| &log.text)),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 
 use super::checklist::{ChecklistItem, checklist};
+use super::real_calls::RealCalls;
 use crate::app::report::{Chart, ConfigHistory, Span, WordedFinding};
 use crate::engine::guard::command_line;
 use crate::engine::{Engine, Server, Status};
@@ -31,6 +32,8 @@ pub(super) struct Section {
     pub history: ConfigHistory,
     /// `None` for a server that was never probed.
     pub chart: Option<String>,
+    /// `None` for a server with no recorded call.
+    pub real_calls: Option<RealCalls>,
     pub transcript: String,
     pub log: Option<Log>,
 }
@@ -60,6 +63,7 @@ impl Section {
             checklist: checklist(engine, &status),
             history: ConfigHistory::of(engine, server),
             chart: chart.map(|chart| chart.svg),
+            real_calls: RealCalls::of(engine, &status),
             transcript: transcript(&status),
             log: None,
             status,

@@ -10,6 +10,7 @@ use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::Instant;
 
 use super::lease::Lease;
+use super::records::Follower;
 use super::supervisor::{Batch, Duty, Supervisor, Turn};
 use super::watcher::Watcher;
 use super::{Event, Monitor, MonitorOptions, Request, Role};
@@ -37,6 +38,8 @@ pub(super) struct Driver {
     role: Option<Role>,
     lease: Lease,
     watcher: Watcher,
+    /// While this monitor leads.
+    follower: Option<Follower>,
     tasks: JoinSet<()>,
     /// The scheduled probes under way, each with the ids that it answers for.
     running: Vec<(Vec<String>, AbortHandle)>,
@@ -56,6 +59,7 @@ impl Driver {
             role: None,
             lease: Lease::new(&engine.machine.data_dir),
             watcher: Watcher::new(&engine.machine),
+            follower: None,
             tasks: JoinSet::new(),
             running: Vec::new(),
             store_version: None,
@@ -114,7 +118,18 @@ impl Driver {
                     }
                     Trigger::Named | Trigger::Sweep => self.supervisor.lock().store_changed(),
                 }
-                self.monitor.tell(Event::Probed(Box::new(Status::after(server, outcome))));
+                let status = self.engine().with_usage(Status::after(server, outcome));
+                self.monitor.tell(Event::Probed(Box::new(status)));
+            }
+            Request::Called(ids) => {
+                self.supervisor.lock().store_changed();
+                let survey = self.monitor.survey();
+                let statuses =
+                    ids.iter().filter_map(|id| survey.by_id(id)).map(|server| self.engine().detailed_status(server));
+                // A server that awaits its first probe is told of after that.
+                for status in statuses.filter(|status| status.verdict.is_some() || !status.server.is_scheduled()) {
+                    self.monitor.tell(Event::Probed(Box::new(status)));
+                }
             }
         }
     }
@@ -197,6 +212,10 @@ impl Driver {
         let role = self.may_probe.then(|| self.lease.claim());
         if let (true, Some(role)) = (std::mem::replace(&mut self.role, role) != role, role) {
             self.monitor.tell(Event::Role(role));
+        }
+        let leads = role == Some(Role::Leading);
+        if leads != self.follower.is_some() {
+            self.follower = leads.then(|| Follower::start(self.monitor.clone()));
         }
         match role {
             Some(Role::Leading) => {

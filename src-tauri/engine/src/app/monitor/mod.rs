@@ -9,12 +9,14 @@ mod news;
 mod notices;
 mod pace;
 mod programs;
+mod records;
 mod schedule;
 mod supervisor;
 #[cfg(test)]
 mod tests;
 mod watcher;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -66,6 +68,8 @@ pub enum Role {
 enum Request {
     Refresh(oneshot::Sender<()>),
     ProbeAll,
+    /// The clients' records have new calls to the servers with these ids.
+    Called(BTreeSet<String>),
     /// A probe of this monitor's has ended.
     Finished(Arc<Server>, Outcome, Trigger),
 }

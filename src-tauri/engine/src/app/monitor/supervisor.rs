@@ -263,6 +263,6 @@ fn last_probe(health: &Health, status: &Status) -> Option<LastProbe> {
             .as_ref()
             .map(|(since, _)| *since)
             .filter(|_| status.attention() != Attention::Broken),
-        client_started: None,
+        client_started: status.usage.last_good_start.max(status.usage.last_good_call()),
     })
 }

@@ -15,7 +15,7 @@ use crate::model::redact::Redacted;
 use crate::model::{
     ClientId, Code, Cost, Details, Finding, Layer, Layers, LimitSource, Scope, Severity, Transport, Verdict,
 };
-use crate::stages::history::{Day, StoreError};
+use crate::stages::history::{CallCount, Day, StoreError};
 use crate::stages::launch::LaunchDetails;
 
 const SCHEMA: u32 = 1;
@@ -66,6 +66,8 @@ pub struct ServerEntry {
     #[serde(flatten)]
     pub measures: Measures,
     pub tools: Vec<Redacted>,
+    /// The client's own calls since the launch last changed, from its records.
+    pub usage: Option<CallCount>,
     pub findings: Vec<WordedFinding>,
     /// For an unproven server, up to three calls that would prove it, the best first.
     pub suggestions: Vec<SuggestionEntry>,
@@ -191,10 +193,12 @@ impl WordedFinding {
 
 impl ServerEntry {
     pub fn new(status: &Status, language: Language, verbose: bool) -> Self {
-        let Status { server, verdict, findings, .. } = status;
+        let Status { server, verdict, findings, usage, client_call, .. } = status;
         let suggestions = status.suggestions().iter();
         let (identity, limit) = (&server.registration.identity, &server.plan.limit);
         let unprobed = || Measures {
+            layers: status.layers(),
+            called: client_call.as_ref().map(|call| call.tool.clone()),
             timeout_ms: limit.ms,
             timeout_assumed: limit.source == LimitSource::Assumed,
             ..Default::default()
@@ -216,6 +220,7 @@ impl ServerEntry {
             launch: LaunchEntry::new(server),
             measures: verdict.as_ref().map_or_else(unprobed, Measures::new),
             tools: details.iter().flat_map(|details| &details.tools).map(|tool| tool.name.clone()).collect(),
+            usage: usage.count,
             findings: WordedFinding::all(findings, language),
             suggestions: suggestions.map(|it| SuggestionEntry { tool: it.tool.clone(), cost: it.cost }).collect(),
             launch_details: verbose.then(|| LaunchDetails::new(&server.plan, &server.redactor)),

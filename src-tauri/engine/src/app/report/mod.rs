@@ -6,14 +6,17 @@ mod chart;
 mod document;
 mod headline;
 mod problem;
+mod usage;
 mod view;
 mod words;
 
 pub use approval::ApprovalRequest;
 pub use changes::{Change, ConfigHistory, Difference};
+pub(super) use chart::calls_chart;
 pub use chart::{Chart, ChartPoint, Span};
 pub use document::{FileEntry, History, Report, ServerEntry, WordedFinding};
 pub use headline::Headline;
+pub use usage::{FailedCall, ServerUsage};
 pub use view::{Activity, Dashboard, ServerDetail, ServerRow};
 pub use words::{Tally, caption, summary};
 pub(super) use words::{foreseen_call, warnings};

@@ -1,9 +1,10 @@
 //! The sentences that sum up a light, a server and a whole machine.
 
+use chrono::Utc;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::engine::{Attention, Engine, Server, Status};
+use crate::engine::{Attention, ClientCall, Engine, Server, Status};
 use crate::model::i18n::Language;
 use crate::model::{Cost, Layer, LimitSource, State, Verdict};
 use crate::stages::clients;
@@ -22,6 +23,9 @@ pub fn summary(status: &Status, language: Language) -> String {
 
 /// What proved a light, or why nothing did.
 pub fn caption(status: &Status, layer: Layer, language: Language) -> String {
+    if let Some(call) = status.client_call.as_ref().filter(|_| layer == Layer::Call) {
+        return client_caption(status, call, language);
+    }
     let Some(verdict) = &status.verdict else { return language.text("caption-skipped") };
     let light = verdict.layers.get(layer);
     match (layer, light.state, &verdict.called) {
@@ -40,6 +44,17 @@ pub fn caption(status: &Status, layer: Layer, language: Language) -> String {
             language.format(&id, &[("tool", tool)])
         }
     }
+}
+
+fn client_caption(status: &Status, ClientCall { light, tool }: &ClientCall, language: Language) -> String {
+    let minutes = light.at.map_or(0, |at| (Utc::now() - at).num_minutes());
+    let ago = match minutes {
+        ..1 => language.text("window-ago.now"),
+        1..60 => language.format("window-ago.minutes", &[("n", &minutes)]),
+        _ => language.format("window-ago.hours", &[("n", &(minutes / 60))]),
+    };
+    let id = if light.state == State::Fail { "caption-client-failed" } else { "caption-client-called" };
+    language.format(id, &[("client", &status.server.plan.client.title()), ("tool", tool), ("ago", &ago)])
 }
 
 fn handshake_caption(verdict: &Verdict, language: Language) -> String {

@@ -211,3 +211,13 @@ pub enum NotWritable {
     },
     Cache,
 }
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "variant", rename_all = "kebab-case")]
+pub enum CallsFailInClient {
+    #[serde(rename = "")]
+    Plain { count: super::Count },
+    /// No call of Trilight's own says otherwise.
+    Unprobed { count: super::Count },
+}

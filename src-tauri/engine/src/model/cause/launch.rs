@@ -113,6 +113,7 @@ pub enum Exited {
     Closed {
         during: Layer,
     },
+    InClient,
     Quietly,
     DockerStdin,
     Terminal,

@@ -173,6 +173,11 @@ pub enum Cause {
     BadArguments(BadArguments),
     #[from]
     NoSafeCall(NoSafeCall),
+    #[from]
+    CallsFailInClient(CallsFailInClient),
+    WorksInClient {
+        tool: String,
+    },
     UpstreamRateLimit,
     UpstreamQuota,
     UpstreamAuth,

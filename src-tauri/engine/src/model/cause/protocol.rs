@@ -36,6 +36,7 @@ pub enum SignInRequired {
     Plain,
     Waiting,
     Bridge,
+    InClient,
     NoMetadata,
     ResourceMismatch,
     NoIssuer,

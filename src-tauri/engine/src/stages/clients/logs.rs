@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 
 use super::rules_of;
 use crate::model::machine::Machine;
-use crate::model::{Connection, ConnectionOutcome, Registration};
+use crate::model::{Connection, ConnectionOutcome, Identity, Registration};
 
 /// Logs grow without bound, and only their end is of use.
 const MOST_BYTES: u64 = 256 << 10;
@@ -23,23 +23,25 @@ pub struct Tail {
 /// One server's log, and how to read the last attempt out of its text.
 pub(crate) struct Log {
     pub path: PathBuf,
-    pub last_attempt: fn(&str) -> Option<Attempt>,
+    pub last_attempt: fn(&str, &Identity) -> Option<Attempt>,
+    /// A line as it may be handed on. `None` for one that is not about this server, or could repeat a call's arguments.
+    pub shareable: fn(&str, &Identity) -> Option<String>,
 }
 
 pub(crate) type Attempt = (DateTime<Utc>, ConnectionOutcome, String);
 
 /// How the client's latest attempt to start this server ended.
 pub fn last_connection(machine: &Machine, registration: &Registration) -> Option<Connection> {
-    let Log { path, last_attempt } = log_of(machine, registration)?;
-    let (at, outcome, line) = last_attempt(&end_of(&path)?)?;
+    let Log { path, last_attempt, .. } = log_of(machine, registration)?;
+    let (at, outcome, line) = last_attempt(&end_of(&path)?, &registration.identity)?;
     Some(Connection { at, outcome, line, path })
 }
 
 /// The last lines of the client's log for this server.
 pub fn tail(machine: &Machine, registration: &Registration, lines: usize) -> Option<Tail> {
-    let path = log_of(machine, registration)?.path;
+    let Log { path, shareable, .. } = log_of(machine, registration)?;
     let text = end_of(&path)?;
-    let all: Vec<_> = text.lines().collect();
+    let all: Vec<_> = text.lines().filter_map(|line| shareable(line, &registration.identity)).collect();
     Some(Tail { text: all[all.len().saturating_sub(lines)..].join("\n"), path })
 }
 

@@ -55,7 +55,7 @@ fn read_files(machine: &Machine, query: &Query) -> Inventory {
 }
 
 /// The variables that move a terminal client's files are set in a shell's start-up files, which the app has not run.
-fn with_shell_settings(machine: &Machine) -> Cow<'_, Machine> {
+pub(crate) fn with_shell_settings(machine: &Machine) -> Cow<'_, Machine> {
     const PREFIXES: &[&str] = &[
         "CLAUDE_",
         "CLINE_",

@@ -143,6 +143,7 @@ pub(super) struct Recognised {
     pub at_start: Option<Cause>,
     /// Where in the text the match begins.
     pub offset: usize,
+    pub end: usize,
 }
 
 pub(super) fn entries() -> &'static [Entry] {
@@ -198,7 +199,12 @@ impl Entry {
         }
         let cause = |code| self.cause(code, &params).ok();
         let finding = RawFinding::error(cause(self.code)?).evidence(output::excerpt(text, focus(&captures)));
-        Some(Recognised { finding, at_start: self.at_start.and_then(cause), offset: captures.get_match().start() })
+        Some(Recognised {
+            finding,
+            at_start: self.at_start.and_then(cause),
+            offset: captures.get_match().start(),
+            end: captures.get_match().end(),
+        })
     }
 
     /// Only the judge of an answer knows the tool that was called, and it fills that in.

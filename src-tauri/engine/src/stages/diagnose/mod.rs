@@ -6,6 +6,7 @@ mod call;
 mod catalogue;
 mod caveats;
 pub mod codes;
+mod echo;
 mod encoding;
 #[cfg(test)]
 mod fuzz;
@@ -15,6 +16,7 @@ mod observed;
 mod outcome;
 mod output;
 mod proof;
+mod recorded;
 mod registration;
 mod surroundings;
 #[cfg(test)]
@@ -28,6 +30,7 @@ use std::time::Duration;
 pub(crate) use self::answer::{Answer, Judgement, judge_answer, state_of_failure};
 use self::catalogue::Phase;
 use self::outcome::Outcome;
+pub(crate) use self::recorded::{Judged, RecordedCall, judge_recorded};
 use crate::model::cause::{DownloadsOnStart, NoTools};
 use crate::model::{Case, Cause, Code, Diagnosis, Facts, LaunchPlan, Layer, Layers, RawFinding, Severity, State};
 use crate::stages::command::package::PackageLaunch;

@@ -16,7 +16,11 @@ use super::{StoreError, Trouble};
 use crate::model::files::{create_private_folder, file_id, open_private_file};
 
 pub(super) const FILE_NAME: &str = "trilight.sqlite";
-const STEPS: &[M<'static>] = &[M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
+const STEPS: &[M<'static>] = &[
+    M::up(include_str!("migrations/1.sql")),
+    M::up(include_str!("migrations/2.sql")),
+    M::up(include_str!("migrations/3.sql")),
+];
 const HEADER: &[u8] = b"SQLite format 3\0";
 pub(super) const BUSY_WAIT: Duration = Duration::from_secs(10);
 /// Folding the log into the file costs two disk flushes, so a short run leaves a small log to the next one.

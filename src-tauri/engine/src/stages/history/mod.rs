@@ -4,6 +4,7 @@ mod columns;
 mod database;
 mod key;
 mod probes;
+mod records;
 mod retention;
 mod revisions;
 mod servers;
@@ -11,6 +12,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 mod told;
+mod usage;
 
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
@@ -22,9 +24,11 @@ use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 use self::database::{BUSY_WAIT, Database};
 pub use self::key::Key;
 pub use self::probes::Recorded;
+pub(crate) use self::records::{Harvest, NewUse, USES_KEPT, Unclaimed};
 pub use self::retention::Day;
 pub use self::servers::{Approval, LastCall, Mode, Outage, Preferences, Record, SavedCheck, ScheduleState};
 pub use self::settings::{ExtraFile, Settings};
+pub use self::usage::CallCount;
 use crate::model::i18n::Language;
 
 const RETRY_EVERY: Duration = Duration::from_millis(2);

@@ -20,6 +20,8 @@ pub struct Settings {
     /// The user has seen what the app would run, and started monitoring.
     pub consented: bool,
     pub paused: bool,
+    /// The clients' transcripts may be read for calls.
+    pub transcripts: bool,
     pub notifications: bool,
     /// Whether the observer may be loaded into Node.js and Python servers.
     pub observer: bool,
@@ -52,6 +54,7 @@ impl Default for Settings {
         Self {
             consented: false,
             paused: false,
+            transcripts: false,
             notifications: true,
             observer: true,
             snoozed_until: None,
@@ -98,7 +101,7 @@ impl Settings {
     }
 }
 
-fn load(db: &Connection) -> rusqlite::Result<Settings> {
+pub(super) fn load(db: &Connection) -> rusqlite::Result<Settings> {
     let stored =
         db.prepare_cached("SELECT value FROM settings WHERE name = 'general'")?.query_row([], |row| row.get(0));
     Ok(stored.optional()?.map(|Json(settings)| settings).unwrap_or_default())

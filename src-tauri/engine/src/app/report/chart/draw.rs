@@ -14,8 +14,8 @@ use crate::model::i18n::Language;
 use crate::model::{ClientId, Layer, Limit, LimitSource, State};
 
 const HEIGHT: u32 = 236;
-const LEFT: i32 = 56;
-const RIGHT_MARGIN: i32 = 12;
+pub(super) const LEFT: i32 = 56;
+pub(super) const RIGHT_MARGIN: i32 = 12;
 const TOP: i32 = 20;
 const BOTTOM: i32 = 164;
 const STRIP_TOP: i32 = 176;
@@ -24,16 +24,16 @@ const STRIP_CELLS: i32 = 48;
 const TIME_LABELS_TOP: i32 = 220;
 const LABEL_HEIGHT: i32 = 16;
 
-const TEXT: RGBColor = RGBColor(0x5F, 0x66, 0x73);
-const GRID: RGBColor = RGBColor(0xE2, 0xE5, 0xEA);
-const LINE: RGBColor = RGBColor(0x2D, 0x62, 0xD9);
+pub(super) const TEXT: RGBColor = RGBColor(0x5F, 0x66, 0x73);
+pub(super) const GRID: RGBColor = RGBColor(0xE2, 0xE5, 0xEA);
+pub(super) const LINE: RGBColor = RGBColor(0x2D, 0x62, 0xD9);
 const COLD: RGBColor = RGBColor(0x79, 0x50, 0xC8);
 const PASS: RGBColor = RGBColor(0x1E, 0x8A, 0x4C);
 const WARN: RGBColor = RGBColor(0xD9, 0x92, 0x00);
-const FAIL: RGBColor = RGBColor(0xC9, 0x2F, 0x3C);
+pub(super) const FAIL: RGBColor = RGBColor(0xC9, 0x2F, 0x3C);
 const UNPROVEN: RGBColor = RGBColor(0x9A, 0xA1, 0xAD);
 
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+pub(super) type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 pub(super) fn chart(series: &Series, client: ClientId, limit: &Limit, language: Language, width: u32) -> Chart {
     let mut svg = String::new();
@@ -238,7 +238,7 @@ impl Canvas<'_> {
 }
 
 /// At most seven round local times.
-fn time_ticks(from: DateTime<Utc>, to: DateTime<Utc>) -> impl Iterator<Item = (DateTime<Utc>, String)> {
+pub(super) fn time_ticks(from: DateTime<Utc>, to: DateTime<Utc>) -> impl Iterator<Item = (DateTime<Utc>, String)> {
     const HOUR: i64 = 60;
     const DAY: i64 = 24 * HOUR;
     const STEPS: [i64; 14] =

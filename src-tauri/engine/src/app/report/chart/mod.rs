@@ -1,5 +1,6 @@
 //! Handshake time against the client's limit: one SVG for the window, the CLI and the bundle.
 
+mod calls;
 mod draw;
 mod series;
 
@@ -104,6 +105,22 @@ impl Chart {
         series.changes = changes.filter(|at| (series.from..=series.to).contains(at)).collect();
         Ok(draw::chart(&series, client, limit, language, width.clamp(360, 4000)))
     }
+}
+
+/// The client's own calls within `span`, as SVG.
+pub(crate) fn calls_chart(
+    engine: &Engine,
+    id: &str,
+    span: Span,
+    language: Language,
+    width: u32,
+) -> Result<String, StoreError> {
+    let now = Utc::now();
+    let all_kept = engine.first_use(id)?.map(|first| now - first).unwrap_or_default().max(TimeDelta::hours(1));
+    let length = span.length().unwrap_or(all_kept + TimeDelta::seconds(1));
+    let (from, step) = (now - length, length / calls::BARS);
+    let counts = engine.calls_by_time(id, from, step)?;
+    Ok(calls::Calls { from, step, counts }.svg(language, width.clamp(360, 4000)))
 }
 
 #[cfg(test)]

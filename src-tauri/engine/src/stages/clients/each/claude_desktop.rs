@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::model::files::{children, newest};
 use crate::model::machine::Machine;
-use crate::model::{ConnectionOutcome, Environment, Format, Origin, Os, Registration, Scope, Source};
+use crate::model::{ConnectionOutcome, Environment, Format, Identity, Origin, Os, Registration, Scope, Source};
 use crate::stages::clients::expansion::{Expansion, Form};
 use crate::stages::clients::logs::{Attempt, Log, failure_in};
 use crate::stages::clients::rules::*;
@@ -147,12 +147,16 @@ fn log(machine: &Machine, registration: &Registration) -> Option<Log> {
         Os::Linux => {}
     }
     let file = format!("mcp-server-{}.log", registration.identity.name.replace(['/', '\\'], "-"));
-    Some(Log { path: newest(places.iter().map(|place| place.join(&file)))?, last_attempt })
+    Some(Log {
+        path: newest(places.iter().map(|place| place.join(&file)))?,
+        last_attempt,
+        shareable: |line, _| Some(line.to_owned()),
+    })
 }
 
 /// The app's lines start with a time; the server's stderr is mixed in without one. "Server started and connected
 /// successfully" only means that a process was spawned, so it takes a message from the server to count.
-fn last_attempt(text: &str) -> Option<Attempt> {
+fn last_attempt(text: &str, _: &Identity) -> Option<Attempt> {
     const FAILURES: [&str; 3] = ["[error]", "transport closed unexpectedly", "Request timed out"];
     let mut attempt: Option<Attempt> = None;
     let mut missing = None;

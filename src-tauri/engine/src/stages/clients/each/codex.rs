@@ -1,6 +1,7 @@
 //! Codex.
 
 mod plugins;
+mod records;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -63,6 +64,7 @@ pub(super) static CLIENT: Client = Client {
         },
         ..Launch::USUAL
     },
+    records: records::RECORDS,
     ..Client::USUAL
 };
 

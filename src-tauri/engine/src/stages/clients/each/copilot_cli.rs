@@ -1,5 +1,8 @@
 //! GitHub Copilot CLI.
 
+mod log;
+mod records;
+
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -31,6 +34,8 @@ pub(super) static CLIENT: Client = Client {
         assumptions: &["assumed-environment"],
         ..Launch::USUAL
     },
+    log: log::find,
+    records: records::RECORDS,
     ..Client::USUAL
 };
 

@@ -1,5 +1,8 @@
 //! opencode, and what its forks share with it.
 
+mod log;
+mod records;
+
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -20,6 +23,8 @@ pub(super) static CLIENT: Client = Client {
     clash: Clash::Merges,
     own: DIALECT,
     launch: LAUNCH,
+    log: log::find,
+    records: records::RECORDS,
     ..Client::USUAL
 };
 

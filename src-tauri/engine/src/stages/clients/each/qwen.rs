@@ -1,5 +1,7 @@
 //! Qwen Code, a fork of Gemini CLI.
 
+mod records;
+
 use std::path::PathBuf;
 
 use super::gemini::{self, Family};
@@ -38,6 +40,7 @@ pub(super) static CLIENT: Client = Client {
         },
         ..gemini::LAUNCH
     },
+    records: records::RECORDS,
     ..Client::USUAL
 };
 

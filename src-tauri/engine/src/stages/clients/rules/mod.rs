@@ -2,6 +2,7 @@
 
 mod dialect;
 mod launch;
+pub(crate) mod records;
 mod tool_lists;
 
 use std::path::{Path, PathBuf};
@@ -44,6 +45,8 @@ pub(crate) struct Client {
     pub portable: Option<Dialect>,
     pub launch: Launch,
     pub log: fn(&Machine, &Registration) -> Option<Log>,
+    /// Where it records its calls.
+    pub records: &'static [records::Records],
 }
 
 impl Client {
@@ -63,6 +66,7 @@ impl Client {
         portable: None,
         launch: Launch::USUAL,
         log: |_, _| None,
+        records: &[],
     };
 
     pub fn dialect(&self, portable: bool) -> &Dialect {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::model::cause::Shadowed;
 use crate::model::files::{children, newest};
 use crate::model::machine::Machine;
-use crate::model::{Cause, ConnectionOutcome, Os, Registration, Scope};
+use crate::model::{Cause, ConnectionOutcome, Identity, Os, Registration, Scope};
 use crate::stages::clients::logs::{Attempt, Log, failure_in};
 
 /// A path or a name, as Claude Code makes a folder's name of it.
@@ -16,17 +16,24 @@ pub(super) fn dashed(text: &str) -> String {
     text.chars().map(dashes).collect()
 }
 
-pub(super) fn find(machine: &Machine, registration: &Registration) -> Option<Log> {
-    let root = match machine.os {
+pub(super) fn root(machine: &Machine) -> PathBuf {
+    match machine.os {
         Os::Linux => machine.movable("XDG_CACHE_HOME", ".cache").join("claude-cli-nodejs"),
         Os::MacOs => machine.in_home("Library/Caches/claude-cli-nodejs"),
         Os::Windows => machine.in_local_app_data("claude-cli-nodejs/Cache"),
-    };
-    let identity = &registration.identity;
+    }
+}
+
+/// A plugin's server is known by the plugin's name and its own.
+pub(super) fn full_name(identity: &Identity) -> String {
     let plugin =
         identity.origin.as_deref().filter(|_| identity.scope == Scope::Plugin).and_then(|id| id.split('@').next());
-    let name = plugin.map_or_else(|| identity.name.clone(), |plugin| format!("plugin:{plugin}:{}", identity.name));
-    let leaf = format!("mcp-logs-{}", dashed(&name));
+    plugin.map_or_else(|| identity.name.clone(), |plugin| format!("plugin:{plugin}:{}", identity.name))
+}
+
+pub(super) fn find(machine: &Machine, registration: &Registration) -> Option<Log> {
+    let root = root(machine);
+    let leaf = format!("mcp-logs-{}", dashed(&full_name(&registration.identity)));
     let folders = match &registration.context.folder {
         Some(project) => vec![root.join(dashed(&project.to_string_lossy()))],
         None => children(&root).collect(),
@@ -41,10 +48,24 @@ pub(super) fn find(machine: &Machine, registration: &Registration) -> Option<Log
     };
     let latest = newest(folders.into_iter().filter(|folder| !is_shadowed(folder)).map(|folder| folder.join(&leaf)))?;
     // The files are named by their time.
-    Some(Log { path: children(&latest).max()?, last_attempt })
+    Some(Log { path: children(&latest).max()?, last_attempt, shareable })
 }
 
-fn last_attempt(text: &str) -> Option<Attempt> {
+/// A call's error is logged twice, and may repeat its arguments. The bundle has its decisive line elsewhere.
+fn shareable(line: &str, _: &Identity) -> Option<String> {
+    let mut record: Value = serde_json::from_str(line).ok()?;
+    let is_of_a_start = |error: &str| error.starts_with("Server stderr") || error.starts_with("Connection failed");
+    if record["error"].as_str().is_some_and(|error| !is_of_a_start(error)) && !record["event"].is_string() {
+        return None;
+    }
+    let of_a_call = record["debug"].as_str().filter(|words| words.starts_with("Tool '"));
+    if let Some((outcome, _)) = of_a_call.and_then(|words| words.split_once(": ")) {
+        record["debug"] = format!("{outcome}: …").into();
+    }
+    Some(record.to_string())
+}
+
+fn last_attempt(text: &str, _: &Identity) -> Option<Attempt> {
     text.lines().rev().find_map(|line| {
         let record: Value = serde_json::from_str(line).ok()?;
         let words = record["error"].as_str().or(record["debug"].as_str())?;

@@ -4,6 +4,7 @@ mod files;
 mod log;
 mod plugins;
 mod policy;
+mod records;
 
 use crate::model::{
     Environment, InvalidToolRule, LimitCovers, Opening, Origin, OutputSchemaRule, ReplyParser, Tolerance,
@@ -68,6 +69,7 @@ pub(super) static CLIENT: Client = Client {
         ..Launch::USUAL
     },
     log: log::find,
+    records: records::RECORDS,
     ..Client::USUAL
 };
 

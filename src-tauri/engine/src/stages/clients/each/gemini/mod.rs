@@ -4,8 +4,10 @@ mod environment;
 mod extensions;
 mod files;
 mod moved;
+mod records;
 mod trust;
 
+pub(super) use self::records::unwrap_error;
 use crate::model::{LimitCovers, Origin, Tolerance, Transport};
 use crate::stages::clients::expansion::{Expansion, Form};
 use crate::stages::clients::rules::*;
@@ -22,6 +24,7 @@ pub(super) static CLIENT: Client = Client {
     records_approval: true,
     own: DIALECT,
     launch: LAUNCH,
+    records: records::RECORDS,
     ..Client::USUAL
 };
 
