@@ -98,6 +98,29 @@ fn the_servers_own_version_proves_nothing() {
 }
 
 #[test]
+fn a_guess_that_never_reaches_the_service_in_the_launch_proves_nothing() {
+    let sandbox = Sandbox::new();
+    let entry = with(sandbox.server("s", shop()), json!({ "env": { "SHOP_URL": "http://127.0.0.1:9" } }));
+    sandbox.register(json!({ "s": entry }));
+    let report = sandbox.check(&["--allow", "remote"]);
+    let server = report.expect("s", "pass pass unproven", &["no-safe-call"]);
+    assert_eq!((&server["called"], &server["suggestions"][0]["tool"]), (&json!("whoami"), &json!("list_orders")));
+}
+
+#[test]
+fn a_guess_does_not_hide_a_program_that_is_missing() {
+    let sandbox = Sandbox::new();
+    let mut entry = sandbox.server("s", shop());
+    let source = format!(
+        "const {{ spawn }} = require('node:child_process');\nconst order = () => spawn('shopctl', ['order']);\nrequire({});",
+        entry["args"][0]
+    );
+    entry["args"][0] = json!(sandbox.write("wrapper/server.cjs", source));
+    sandbox.register(json!({ "s": entry }));
+    sandbox.check(&["--allow", "remote"]).expect("s", "pass pass unproven", &["inner-program-suspect"]);
+}
+
+#[test]
 fn a_saved_call_holds_for_the_same_launch_in_every_client_and_for_no_other() {
     let sandbox = Sandbox::new();
     let entry = sandbox.server("s", shop());

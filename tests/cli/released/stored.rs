@@ -86,6 +86,18 @@ fn the_saved_permission_still_allows_the_remote_call_of_the_users_recipe() {
 }
 
 #[test]
+fn the_saved_permission_does_not_widen_to_a_guess() {
+    let sandbox = upgraded_machine();
+    let tools = json!([{ "name": "list_searches", "inputSchema": { "type": "object" } }]);
+    sandbox.write_json("script-search.json", json!({ "tools": tools }));
+    for _ in 0..2 {
+        let report = sandbox.check(&["search"]);
+        assert_eq!(report.expect("search", "pass pass unproven", &["no-safe-call"])["called"], json!(null));
+    }
+    sandbox.check(&["search", "--allow", "remote"]).expect("search", "pass pass pass", &[]);
+}
+
+#[test]
 fn the_approval_still_holds_for_that_launch_alone() {
     let sandbox = upgraded_machine();
     let project = dunce::canonicalize(&sandbox.project).unwrap().display().to_string();

@@ -128,6 +128,11 @@ impl CallPlan {
         let (proof, depth, cost, healthy_errors, hollow_answers) = Default::default();
         Self { steps, origin, source, proof, depth, cost, healthy_errors, hollow_answers, may_be_empty: false }
     }
+
+    /// Nothing but its name says that it reaches whatever is behind the server.
+    pub fn is_remote_guess(&self) -> bool {
+        self.origin == CallOrigin::Guess && self.cost != Cost::Free
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -28,6 +28,7 @@ pub struct Observation {
     pub used: ObserverUse,
     /// Those before the call included, whose connections the call may have used.
     pub attempts_since_launch: usize,
+    pub failures_since_launch: usize,
 }
 
 impl Observation {
@@ -35,8 +36,8 @@ impl Observation {
         matches!(self.used, ObserverUse::Node | ObserverUse::Python)
     }
 
-    pub fn saw_any_since_launch(&self) -> bool {
-        self.attempts_since_launch > 0
+    pub fn reached_any_since_launch(&self) -> bool {
+        self.attempts_since_launch > self.failures_since_launch
     }
 }
 

@@ -37,7 +37,11 @@ use crate::stages::command::package::PackageLaunch;
 
 pub(crate) fn judge(case: &Case<'_>, facts: &Facts) -> Diagnosis {
     let mut own = case.plan.findings.clone();
-    let mut layers = Layers { launch: launch(case), tools: tools(case), call: proof::demand(case, call::judge(case)) };
+    let mut layers = Layers {
+        launch: launch(case),
+        tools: tools(case),
+        call: proof::demand(case, &facts.suspects, call::judge(case)),
+    };
     for layer in Layer::ALL {
         let outcome = layers.get_mut(layer);
         transport::doubt_shape(case, layer, outcome);
@@ -75,7 +79,7 @@ pub(crate) fn first_impression(case: &Case<'_>) -> (State, Option<Cause>) {
     let outcome = match (&case.evidence.handshake, &case.evidence.listing) {
         (Err(_), _) => launch(case),
         (_, Some(Err(_))) => tools(case),
-        _ => proof::demand(case, call::judge(case)),
+        _ => proof::demand(case, &[], call::judge(case)),
     };
     let state = if outcome.state.works() && call::is_only_a_ping(case) { State::Unproven } else { outcome.state };
     (state, outcome.findings.into_iter().next().map(|finding| finding.cause))

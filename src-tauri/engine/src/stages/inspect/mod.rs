@@ -13,7 +13,7 @@ pub(crate) use self::program::program_files;
 use crate::model::cause::{EnvMissing, InnerProgramMissing, WindowsShim};
 use crate::model::machine::Machine;
 use crate::model::names::file_name;
-use crate::model::{Case, Cause, Code, Facts, ProcessPlan, SpawnStyle, State, Whereabouts};
+use crate::model::{CallChoice, Case, Cause, Code, Facts, ProcessPlan, SpawnStyle, State, Whereabouts};
 use crate::stages::clients::logs;
 use crate::stages::launch::lookup::find_program;
 use crate::stages::shim::{RealProgram, stand_in};
@@ -48,7 +48,8 @@ pub(crate) fn gather(machine: &Machine, case: &Case<'_>, state: State, cause: Op
             )
         });
         // A recipe knows better than a search of the source what its server needs.
-        if is_unnamed || (matches!(state, State::Unproven | State::Skipped) && case.traits.recipe.is_none()) {
+        let lacks_proof = matches!(state, State::Unproven | State::Skipped) || state.works() && guessed_unseen(case);
+        if is_unnamed || (lacks_proof && case.traits.recipe.is_none()) {
             facts.find_suspects(machine, process);
         }
         facts.missing_data_folder = case.traits.data_folder.clone().filter(|folder| !folder.is_dir());
@@ -57,6 +58,12 @@ pub(crate) fn gather(machine: &Machine, case: &Case<'_>, state: State, cause: Op
         facts.gemini = gemini::settings(machine, case, process);
     }
     facts
+}
+
+/// The call was a remote guess, and the server was not seen to reach anything for it, nor before it.
+fn guessed_unseen(case: &Case<'_>) -> bool {
+    let is_guess = matches!(&case.evidence.choice, Some(CallChoice::Make(plan)) if plan.is_remote_guess());
+    is_guess && !case.evidence.observation.reached_any_since_launch()
 }
 
 impl Facts {

@@ -12,12 +12,18 @@ const LONGEST_READ: usize = 2000;
 /// After one of these, a docstring describes the arguments.
 const SECTIONS: &[&str] = &["args:", "arguments:", "parameters:", "params:", ":param", "example:", "examples:"];
 
-const NEGATIONS: &[&str] = &["not", "no", "never", "without", "t", "nothing", "cannot", "excluding", "except"];
+#[rustfmt::skip]
+const NEGATIONS: &[&str] = &[
+    "not", "no", "never", "without", "t", "nothing", "cannot", "except", "excluding", "excludes", "omitting", "omits",
+    "hides", "masks", "redacts",
+];
 /// The word after one of these may be the tool's own verb.
 const BEFORE_A_VERB: &[&str] =
     &["and", "then", "also", "will", "it", "this", "tool", "first", "automatically", "permanently"];
 const BEFORE_AN_OBJECT: &[&str] = &["the", "a", "an", "all", "any", "every", "each", "them", "it", "its", "your"];
-/// These begin advice to the model far more often than they say what the tool does: "Start with this tool".
+/// These are never nouns, so they need no object to be told from one.
+const GRAVE_ACTIONS: &[&str] = &["delete", "remove", "erase", "wipe", "purge", "destroy", "clear", "reset", "flush"];
+/// These are advice to the model or adjectives far more often than they say what the tool does: "Call this first".
 const ADVISING_VERBS: &[&str] = &["call", "test", "next", "new", "long", "empty", "ensure", "follow", "format", "step"];
 
 #[rustfmt::skip]
@@ -32,8 +38,8 @@ const MODEL_PHRASES: &[&str] = &["ai powered", "ai generated", "llm powered", "l
 #[rustfmt::skip]
 const COSTLY_PHRASES: &[&str] = &[
     "long running", "several minutes", "few minutes", "take minutes", "takes minutes", "long time", "take a while",
-    "expensive", "consumes credits", "uses credits", "costs money", "costs credits", "per call", "is billed", "incurs",
-    "irreversible", "destructive", "side effect", "side effects", "audit", "audits", "blocks until",
+    "expensive", "consumes credits", "uses credits", "costs money", "costs credits", "credits per", "credit per", "is billed", "incurs",
+    "irreversible", "destructive", "side effect", "side effects", "blocks until",
 ];
 
 #[rustfmt::skip]
@@ -49,6 +55,11 @@ const USING_A_SECRET: &[&str] = &[
     "owner", "behind", "verify", "verifies", "validate", "validates", "whether", "if", "page", "pagination",
     "continuation", "cursor", "next", "save", "saves", "reduce", "fewer",
 ];
+/// And these, shortly after it.
+const QUALIFYING_A_SECRET: &[&str] =
+    &["required", "must", "missing", "invalid", "valid", "masked", "redacted", "efficient", "usage", "counts"];
+const GIVING_VERBS: &[&str] =
+    &["return", "include", "including", "contain", "show", "reveal", "expose", "print", "give"];
 const NEARBY: usize = 5;
 
 /// The same doubts in Japanese and Chinese, which have no spaces to find words by.
@@ -76,7 +87,9 @@ impl Description {
             let pieces = sentence.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
             pieces.filter(|word| !word.is_empty()).map(str::to_owned).collect()
         };
-        let sentences = text.split(['.', '!', ';', ':', '\n']).map(words).filter(|words| !words.is_empty()).collect();
+        // A docstring's "Returns:" belongs with the line under it.
+        let joined = text.replace("returns:\n", "returns ").replace("returns:", "returns ");
+        let sentences = joined.split(['.', '!', ';', ':', '\n']).map(words).filter(|words| !words.is_empty()).collect();
         Self { text, sentences }
     }
 
@@ -108,7 +121,11 @@ impl Description {
     pub fn raises_doubt(&self) -> bool {
         self.suggests_a_model()
             || self.says(COSTLY_PHRASES)
-            || self.claims().enumerate().any(|(index, words)| acts(words, index == 0) || gives_a_secret(words))
+            || self.claims().take(1).flatten().any(|word| word.starts_with("audit"))
+            || self
+                .claims()
+                .enumerate()
+                .any(|(index, words)| acts(words, index == 0) || gives_a_secret(words, index == 0))
             || UNSPACED_DOUBTS.iter().any(|doubt| self.text.contains(doubt))
     }
 
@@ -136,14 +153,19 @@ fn acts(words: &[String], is_first_sentence: bool) -> bool {
         let has_an_object = words.get(place + 1).is_some_and(|next| BEFORE_AN_OBJECT.contains(&next.as_str()));
         // "…and deletes old ones" has no article, but "names and updates" has no object.
         let is_third_person = place + 1 < words.len() && !ACTIONS.contains(&word) && is_form_of(word, ACTIONS);
-        is_action && (opens && is_first_sentence || has_an_object || is_third_person || is_form_of(word, GRAVE_ACTIONS))
+        let is_a_verb = opens && is_first_sentence || has_an_object || is_third_person;
+        // After the first sentence, a bare verb tells the model what to do: "Set the limit to 10".
+        let is_bare = !word.ends_with('s');
+        let is_advice = !is_first_sentence && is_bare && !words[..place].iter().any(|word| word == "will");
+        is_action && (is_a_verb && !is_advice || is_form_of(word, GRAVE_ACTIONS))
     })
 }
 
-/// These are never nouns, so they need no object to be told from one.
-const GRAVE_ACTIONS: &[&str] = &["delete", "remove", "erase", "wipe", "purge", "destroy", "clear", "reset", "flush"];
-
-fn gives_a_secret(words: &[String]) -> bool {
+fn gives_a_secret(words: &[String], is_first_sentence: bool) -> bool {
+    // A later sentence is more often about what the tool needs, or about how it fails.
+    if !is_first_sentence && !words.iter().any(|word| is_form_of(word, GIVING_VERBS)) {
+        return false;
+    }
     (0..words.len()).any(|place| {
         let before = place.checked_sub(1).map_or("", |before| words[before].as_str());
         let is_secret = match words[place].as_str() {
@@ -151,9 +173,9 @@ fn gives_a_secret(words: &[String]) -> bool {
             "variables" | "vars" => matches!(before, "environment" | "env"),
             word => SECRETS.contains(&word),
         };
-        let is_a_condition =
-            words[place..].iter().take(NEARBY).any(|word| matches!(word.as_str(), "required" | "must"));
-        is_secret && !is_a_condition && !follows(words, place, USING_A_SECRET)
+        let is_qualified = words[place..].iter().take(NEARBY).any(|word| QUALIFYING_A_SECRET.contains(&word.as_str()));
+        let is_possessive = words.get(place + 1).is_some_and(|next| next == "s");
+        is_secret && !is_qualified && !is_possessive && !follows(words, place, USING_A_SECRET)
     })
 }
 

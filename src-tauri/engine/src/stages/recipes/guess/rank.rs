@@ -83,6 +83,7 @@ impl Rank {
 
         let merits = [
             (name.has(TOP_LEVEL), 3),
+            (name.has(&["list", "all"]), 1),
             (name.has(BULKY), -3),
             (takes_a_subject, -2),
             (name.has(&["available", "types", "categories", "models", "accounts"]), -2),
