@@ -59,7 +59,7 @@ fn prove_shows_the_calls_and_makes_them_only_after_a_yes() {
     assert!(shown.code == 0 && called(&sandbox, "good").is_empty());
 
     let made = sandbox.run(&["prove", "--yes"]);
-    assert!(made.code == 1 && made.stdout.contains("1 proven · 1 found broken"), "{made:?}");
+    assert!(made.code == 1 && made.stdout.contains("cannot start `shopctl`"), "{made:?}");
     let report = sandbox.check(&[]);
     assert_eq!(source(report.expect("good", "pass pass pass", &[])), "saved");
     report.expect("bad", "pass pass fail", &["inner-program-missing"]);
@@ -71,8 +71,9 @@ fn a_call_that_tells_nothing_is_not_saved_and_the_next_is_offered() {
     let sandbox = Sandbox::new();
     let answers = json!({ "answers": { "whoami": { "text": "Missing required argument: realm", "isError": true } } });
     sandbox.register(json!({ "s": sandbox.server("s", with(shop(), answers)) }));
-    assert!(sandbox.run(&["prove", "--yes"]).stdout.contains("1 still not proven"));
-    assert!(sandbox.run(&["prove", "--yes"]).stdout.contains("1 proven"));
+    for outcome in ["unproven", "proven"] {
+        assert_eq!(sandbox.report("prove", &["--yes"]).0["proof"][outcome], 1);
+    }
     sandbox.check(&[]).expect("s", "pass pass pass", &[]);
     assert_eq!(called(&sandbox, "s"), ["whoami", "list_orders", "list_orders"]);
 }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 use trilight_engine::app::report::Report;
-use trilight_engine::app::{App, Offer, ProofTally, Results, Survey};
+use trilight_engine::app::{App, Attention, Offer, ProofTally, Results, Status, Survey};
 use trilight_engine::model::Cost;
 use trilight_engine::model::i18n::Language;
 
@@ -58,7 +58,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure>
         let accepted: Vec<_> = covered.iter().map(|offer| offer.suggestions[0].id.clone()).collect();
         let progress = ProgressLine::new(language);
         let (results, tally) = app.prove(offered, &accepted, &|event| progress.show(event)).await;
-        say(outcome_text(&app, &results, &covered, tally))?;
+        say(outcome_text(&app, &results, &covered))?;
         (results, Some(tally))
     } else {
         if !covered.is_empty() && !can_ask {
@@ -74,7 +74,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure>
     for warning in app.warnings() {
         render::warn(&warning);
     }
-    Ok(exit_code(proof.is_some_and(|tally| tally.broken > 0)))
+    Ok(exit_code(results.fails(false)))
 }
 
 fn offer_text(offers: &[Offer], language: Language) -> String {
@@ -95,7 +95,7 @@ fn offer_text(offers: &[Offer], language: Language) -> String {
 }
 
 /// The lights of the servers that were called.
-fn outcome_text(app: &App, results: &Results, called: &[Offer], tally: ProofTally) -> String {
+fn outcome_text(app: &App, results: &Results, called: &[Offer]) -> String {
     let was_called = |id: &String| called.iter().any(|offer| offer.ids.contains(id));
     let statuses: Vec<_> = results.statuses.iter().filter(|status| was_called(&status.server.id)).cloned().collect();
     let (machine, language) = (app.machine(), app.language());
@@ -108,20 +108,27 @@ fn outcome_text(app: &App, results: &Results, called: &[Offer], tally: ProofTall
         machine,
         language,
     };
-    format!("\n{listing}{}\n", tally.words(language))
+    format!("\n{listing}")
 }
 
 /// What this command leaves unproven, and the step that each needs.
 fn remarks(results: &Results, offers: &[Offer], withheld: &[Offer], language: Language) -> String {
     let was_offered = |id: &String| offers.iter().any(|offer| offer.ids.contains(id));
-    let left = results.statuses.iter().filter(|status| status.lacks_a_call() && !was_offered(&status.server.id));
-    let mut without_a_call: Vec<_> = left.map(|status| status.server.name()).collect();
-    without_a_call.sort_unstable();
-    without_a_call.dedup();
+    let names_of = |holds: fn(&Status) -> bool| {
+        let left = results.statuses.iter().filter(|status| holds(status) && !was_offered(&status.server.id));
+        let mut names: Vec<_> = left.map(|status| status.server.name()).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    };
+    let broken = names_of(|status| status.attention() == Attention::Broken);
+    let without_a_call = names_of(Status::lacks_a_call);
     let in_a_browser: Vec<_> = withheld.iter().map(|offer| offer.name.as_str()).collect();
 
     let mut text = String::new();
-    for (id, names) in [("prove-needs-browser", in_a_browser), ("prove-needs-choice", without_a_call)] {
+    for (id, names) in
+        [("prove-needs-browser", in_a_browser), ("prove-needs-choice", without_a_call), ("prove-broken", broken)]
+    {
         if !names.is_empty() {
             text += &render::wrapped("", &render::one_line(&language.format(id, &[("names", &names.join(", "))])));
             text.push('\n');

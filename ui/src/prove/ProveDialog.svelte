@@ -46,7 +46,11 @@
         </div>
         <div class="call">
           <div class="row">
-            <select class="grow" aria-label={t("window-prove-call-for", { name: row.offer.name })} bind:value={row.call}>
+            <select
+              class="grow"
+              aria-label={t("window-prove-call-for", { name: row.offer.name })}
+              bind:value={row.call}
+            >
               {#each row.offer.suggestions as { id, tool }, index (id)}<option value={index}>{tool}</option>{/each}
             </select>
             {#if suggestion}<span class="tag">{t(`prove-cost.${suggestion.cost}`)}</span>{/if}

@@ -36,6 +36,7 @@ prove-needs-yes = None of these was called. Run it again with `--yes` to make th
 prove-nothing = There is no call to offer.
 prove-needs-browser = A call that opens a browser would prove { $names }. Add `--allow browser` to make it.
 prove-needs-choice = Choose a call for { $names } yourself: `trilight check NAME --call TOOL --args JSON --save`.
+prove-broken = Broken already: { $names }. `trilight status` shows why.
 expected-small-integers = An integer beyond 64 bits cannot be sent exactly. Put it in double quotes, as a string.
 
 ## The window

@@ -33,6 +33,7 @@ prove-needs-yes = まだ呼び出していません。実行するには `--yes`
 prove-nothing = 提案できる呼び出しはありません。
 prove-needs-browser = { $names } は、ブラウザーを起動する呼び出しで確認できます。実行するには `--allow browser` を付けてください。
 prove-needs-choice = { $names } の呼び出しは、`trilight check NAME --call TOOL --args JSON --save` で指定してください。
+prove-broken = { $names } はすでに失敗しています。原因は `trilight status` で表示できます。
 expected-small-integers = 64 ビットを超える整数は正確に送信できません。二重引用符で囲み、文字列として指定してください。
 
 ## The window
