@@ -39,6 +39,22 @@ pub async fn pick(app: &AppHandle, title: String, what: Pick<'_>) -> Option<Path
     answer.await.ok()??.into_path().ok()
 }
 
+/// GTK leaves the name as it was typed. The dialog has not asked about replacing the file with `.zip` added, so if
+/// there is one, it opens again with that name.
+pub async fn pick_new_zip(app: &AppHandle, title: String, mut named: String) -> Option<PathBuf> {
+    loop {
+        let typed = pick(app, title.clone(), Pick::NewZip { named: &named }).await?;
+        if typed.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+            return Some(typed);
+        }
+        let path = typed.with_added_extension("zip");
+        if !path.exists() {
+            return Some(path);
+        }
+        named = path.file_name()?.to_string_lossy().into_owned();
+    }
+}
+
 /// The default button says no, so that a stray Enter agrees to nothing.
 ///
 /// The dialog plugin cannot do this: its default is the first button, and it reports Esc as the second.

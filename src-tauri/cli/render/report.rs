@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::fmt::{self, Write};
 
 use anstyle::AnsiColor;
-use trilight_engine::app::report::{Headline, Tally, WordedFinding, caption};
+use trilight_engine::app::report::{Headline, SharedNote, Tally, WordedFinding, caption};
 use trilight_engine::app::{App, Status, Survey, usual_file};
 use trilight_engine::model::i18n::Language;
 use trilight_engine::model::machine::Machine;
 use trilight_engine::model::redact::printable;
-use trilight_engine::model::{ClientId, Finding, Layer, Severity};
+use trilight_engine::model::{ClientId, Code, Finding, Layer, Severity};
 
 use super::{BOLD, Cell, DIM, Table, approval, details, light, one_line, wrapped};
 
@@ -39,8 +39,17 @@ impl fmt::Display for Listing<'_> {
             writeln!(out, "\n{BOLD}{}{BOLD:#} · {reader}", one_line(&self.machine.abbreviate(&file.path)))?;
             WordedFinding::all(&file.findings, self.language).iter().try_for_each(|each| finding(out, each))?;
         }
-        let of_files = self.survey.files.iter().flat_map(|file| &file.findings).collect();
-        statuses.iter().try_for_each(|status| self.causes(out, status, &of_files))?;
+        let mut said_once: HashSet<&Finding> = self.survey.files.iter().flat_map(|file| &file.findings).collect();
+        let shared = SharedNote::among(self.statuses).filter(|_| !self.verbose);
+        if shared.is_some() {
+            said_once
+                .extend(statuses.iter().flat_map(|status| &status.findings).filter(|it| SharedNote::stands_for(it)));
+        }
+        statuses.iter().try_for_each(|status| self.causes(out, status, &said_once))?;
+        if let Some(note) = shared {
+            let message = one_line(&note.message(self.language));
+            writeln!(out, "\n{}", wrapped("· ", &format!("{message} {DIM}[{}]{DIM:#}", Code::DownloadsOnStart)))?;
+        }
         self.closing_line(out)
     }
 }
@@ -108,9 +117,10 @@ impl Listing<'_> {
         [Cell::styled(&identity.name, BOLD), Cell::plain(client)]
     }
 
-    fn causes(&self, out: &mut impl Write, status: &Status, of_files: &HashSet<&Finding>) -> fmt::Result {
+    fn causes(&self, out: &mut impl Write, status: &Status, said_once: &HashSet<&Finding>) -> fmt::Result {
         let worded = status.findings.iter().zip(self.app.findings_with_commands(status));
-        let own: Vec<_> = worded.filter(|(finding, _)| !of_files.contains(finding)).map(|(_, worded)| worded).collect();
+        let own: Vec<_> =
+            worded.filter(|(finding, _)| !said_once.contains(finding)).map(|(_, worded)| worded).collect();
         if own.is_empty() && !self.verbose {
             return Ok(());
         }

@@ -5,7 +5,7 @@ use trilight_engine::app::bundle::{Bundle, Member};
 
 use super::{Answer, Shell};
 use crate::failure::Failure;
-use crate::native::{self, Pick};
+use crate::native;
 
 #[tauri::command]
 pub async fn diagnosis(shell: Shell<'_>, id: String) -> Answer<String> {
@@ -30,7 +30,7 @@ pub async fn save_bundle(app: AppHandle, shell: Shell<'_>) -> Answer<Option<Stri
     let mut previewed = shell.previewed.lock().await;
     let bundle = previewed.as_ref().ok_or(Failure::Gone)?;
     let title = shell.app.language().text("desktop-pick-bundle");
-    let Some(path) = native::pick(&app, title, Pick::NewZip { named: &Bundle::file_name() }).await else {
+    let Some(path) = native::pick_new_zip(&app, title, Bundle::file_name()).await else {
         return Ok(None);
     };
     tokio::task::block_in_place(|| bundle.save(&path)).map_err(|cause| Failure::Save { path: path.clone(), cause })?;

@@ -33,6 +33,7 @@ value-length =
         [1] 1 character
        *[other] { $length } characters
     }
+value-placeholder = a placeholder that the client fills in
 approval-changes = What changed since it was approved
 approval-values = What the entry sets
 value-another = { $value } (another value)

@@ -42,7 +42,7 @@ window-welcome = Found { $count ->
     .schedule = Trilight will start { $count ->
             [one] the ticked server
            *[other] the { $count } ticked servers
-        } every { $probe } min, and call a tool at most once in { $call } min. You can pause it at any time.
+        } every { $probe } min or less often, and call a tool at most once in { $call } min. You can pause it at any time.
 window-proves =
     .launch = It starts, and answers within the client’s time limit.
     .tools = It lists tools that the client will accept.
@@ -99,12 +99,6 @@ window-disallow = Withdraw permission
 window-cost =
     .remote = The call goes to a remote service, and may count against your quota.
     .browser = The call opens a browser, which may show a window and take about 1 GB of memory.
-window-remedy =
-    .bad-arguments = Choose a tool that it lists, with arguments that it accepts.
-    .downloads-on-start = Time it with “Test cold start” under Timing, or install the package and register its program directly.
-    .needs-approval = Read what it runs, and approve it if you trust it.
-    .sign-in-required = Sign in here, in your browser. This sign-in is Trilight's own, and the client keeps its own.
-    .no-safe-call = Choose a harmless call, and Trilight will make it from then on.
 window-deep-check = Prove every hop by debugging a tiny program. A session of your own is never disturbed.
 window-more-findings = { $count ->
         [one] 1 more finding
@@ -135,6 +129,7 @@ window-point =
     .none = No handshake
     .cold = Cold start { $ms } ms
     .limit = Limit { $limit }
+    .failed = Failed after { $ms } ms
 window-cold = Test cold start
     .hint = Downloads the package into an empty, temporary cache. Your own cache is left alone.
     .took = A cold start took { $took }.
@@ -304,11 +299,28 @@ window-observer = Observe what a server does during the call
 window-probe-interval = Launch and list tools every
 window-probe-less = Probe steady servers less often, and less still on battery
 window-call-interval = Make the call at most every
-window-unit =
-    .minutes = minutes
-    .seconds = seconds
-    .per-server = for each server
 window-out-of-range = Not saved. Enter a whole number from { $min } to { $max }.
+    .closed = “{ $label }” was not saved. It takes a whole number from { $min } to { $max }.
+window-unit =
+    .minutes = { $n ->
+        [one] minute
+       *[other] minutes
+    }
+    .seconds = { $n ->
+        [one] second
+       *[other] seconds
+    }
+    .per-server = for each server
+window-extra-file = { $count ->
+        [0] It has no servers.
+        [one] 1 server
+       *[other] { $count } servers
+    }
+    .missing = It is not there, or cannot be read.
+window-untick-all = Untick all
+window-tick-all = Tick all
+window-field-missing = This is required.
+window-form-incomplete = Nothing was called or saved. Choose a tool, and mend the marked arguments.
 window-limits-advice = How long these clients wait for a server is not known, so a limit is assumed, and a server that exceeds it does not fail. Enter the real one if you know it.
 window-add-file = Add a file…
 window-read-as = read as

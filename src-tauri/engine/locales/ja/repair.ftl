@@ -32,6 +32,7 @@ value-length =
         [0] 空
        *[other] { $length } 文字
     }
+value-placeholder = クライアントが値を埋めるプレースホルダー
 approval-changes = 承認した時点からの変更
 approval-values = この登録が設定する値
 value-another = { $value } (別の値)

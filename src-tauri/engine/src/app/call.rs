@@ -52,7 +52,7 @@ impl App {
         Some(Trial {
             state,
             caption: caption(&status, Layer::Call, language),
-            findings: findings.map(|finding| WordedFinding::new(finding, language)).collect(),
+            findings: findings.map(|finding| WordedFinding::for_window(finding, language)).collect(),
             answers,
         })
     }

@@ -36,7 +36,7 @@ impl App {
             }
         };
         match monitor.probe(&server.id, &options).await? {
-            Outcome::PassedOver(reason) => Some(WordedFinding::new(&reason, self.language())),
+            Outcome::PassedOver(reason) => Some(WordedFinding::for_window(&reason, self.language())),
             Outcome::Probed { .. } | Outcome::Held => None,
         }
     }

@@ -18,6 +18,8 @@ use crate::stages::history::{Mode, SavedCheck, StoreError};
 #[serde(rename_all = "kebab-case")]
 pub enum ServerChange {
     Mode(Option<Mode>),
+    /// Resuming goes back to the mode before the pause.
+    Paused(bool),
     Scheduled(bool),
     Pinned(bool),
     DailyCallCap(Option<u32>),
@@ -65,9 +67,11 @@ impl App {
     pub fn change_server(&self, server: &Arc<Server>, change: &ServerChange) -> Result<(), StoreError> {
         let (engine, id) = (&self.engine, &server.id);
         match change {
-            ServerChange::Mode(mode) => engine.set_mode(id, *mode),
-            ServerChange::Scheduled(false) => engine.set_mode(id, Some(Mode::Manual)),
-            ServerChange::Scheduled(true) => engine.set_mode(id, mode_that_schedules(server)),
+            ServerChange::Mode(mode) => engine.set_mode(server, *mode),
+            ServerChange::Paused(true) => engine.set_mode(server, Some(Mode::Paused)),
+            ServerChange::Paused(false) => engine.set_mode(server, server.record.preferences.mode_before_pause),
+            ServerChange::Scheduled(false) => engine.set_mode(server, Some(Mode::Manual)),
+            ServerChange::Scheduled(true) => engine.set_mode(server, mode_that_schedules(server)),
             ServerChange::Pinned(pinned) => engine.update_preferences(id, |chosen| chosen.pinned = *pinned),
             ServerChange::DailyCallCap(cap) => engine.update_preferences(id, |chosen| chosen.daily_call_cap = *cap),
             ServerChange::HostApplication(name) => {

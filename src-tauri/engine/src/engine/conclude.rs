@@ -9,9 +9,9 @@ use super::streaks::Probed;
 use super::{CallPolicy, Engine, Outcome, ProbeOptions, Server, Trigger, summary};
 use crate::model::cause::NotProbed;
 use crate::model::{
-    Breakdown, CallChoice, CallEvidence, Case, Cause, Details, Evidence, RawFinding, State, Verdict, text_blocks,
+    Breakdown, CallChoice, CallEvidence, Case, Cause, Details, Evidence, Layer, RawFinding, State, Verdict, text_blocks,
 };
-use crate::stages::history::{LastCall, ScheduleState};
+use crate::stages::history::{LastCall, Record, ScheduleState};
 use crate::stages::recipes::Introduction;
 use crate::stages::{diagnose, inspect};
 
@@ -52,6 +52,10 @@ impl Engine {
         diagnosis.findings.extend(staleness.clone());
         diagnosis.findings.extend(was_saturated.then(|| RawFinding::note(Cause::MachineBusy)));
 
+        if self.call_met_the_cap(server, evidence, options) {
+            diagnosis.findings.push(RawFinding::note(NotProbed::DailyCap).layer(Layer::Call));
+        }
+
         let mut verdict = summary::verdict(&case, &diagnosis, &redactor);
         let last_call = self.call_that_stands(server, evidence, &verdict);
         let own_call = LastCall::of(&server.fingerprint, &verdict);
@@ -71,6 +75,15 @@ impl Engine {
         let answers = shown.map(|call| redactor.text(&answer_text(call)).clipped(LONGEST_ANSWER)).collect();
         let tool_gone = matches!(&evidence.choice, Some(CallChoice::ToolGone(tool)) if !plan.tool_filter.blocks(tool));
         Outcome::Probed { verdict: Box::new(verdict), answers, tool_gone }
+    }
+
+    fn call_met_the_cap(&self, server: &Server, evidence: &Evidence, options: &ProbeOptions) -> bool {
+        let is_scheduled = matches!(options.call, CallPolicy::WhenDue | CallPolicy::Confirming);
+        let is_at_cap =
+            |record: Record| record.schedule.calls_on(evidence.at) >= server.daily_call_cap(&self.settings());
+        is_scheduled
+            && evidence.choice == Some(CallChoice::NotWanted)
+            && self.current_record(&server.id).is_some_and(is_at_cap)
     }
 
     /// The earlier call whose result still holds, for a probe that could have made one and did not.

@@ -8,6 +8,7 @@ mod health;
 mod history;
 mod launch_lock;
 mod load;
+mod modes;
 mod network;
 mod observing;
 mod options;
@@ -44,7 +45,7 @@ pub use self::survey::{NameError, Survey, SurveyedFile};
 pub use self::usage::{ClientCall, Coverage, RecordsRequest, UNUSED_AFTER, Usage};
 use crate::model::i18n::Language;
 use crate::model::machine::Machine;
-use crate::stages::history::{Mode, Settings, Store, StoreError};
+use crate::stages::history::{Settings, Store, StoreError};
 use crate::stages::launch::Planner;
 use crate::stages::recipes::Recipes;
 
@@ -82,12 +83,6 @@ impl Engine {
 
     pub(crate) fn recipes(&self) -> Arc<Recipes> {
         self.recipes.read().clone()
-    }
-
-    /// `None` leaves the mode to Trilight. Either way an earlier collision no longer decides it.
-    pub fn set_mode(&self, id: &str, mode: Option<Mode>) -> Result<(), StoreError> {
-        self.store.update_preferences(id, |preferences| preferences.mode = mode)?;
-        self.store.update_schedule(id, |schedule| schedule.collided = false)
     }
 
     /// Reads the user's own recipes again.

@@ -124,7 +124,7 @@ async fn reason_to_pass_over(server: &Arc<Server>, trigger: Trigger) -> Option<R
         _ if trigger == Trigger::Named => None,
         Mode::Paused => Some(RawFinding::note(NotProbed::Paused)),
         Mode::Manual if server.traits.intrusive_launch => Some(RawFinding::note(NotProbed::Intrusive)),
-        mode if mode == Mode::WhenIdle || server.traits.exclusive && server.record.preferences.mode.is_none() => {
+        mode if mode == Mode::WhenIdle || server.traits.exclusive && server.chosen_mode.is_none() => {
             copy_is_running().await.then(|| RawFinding::note(SecondCopy::InUse))
         }
         _ => None,

@@ -33,6 +33,8 @@ pub struct Server {
     pub dormant: bool,
     /// The check that the user saved for it or for the same launch, unless the program has changed since.
     pub check: Option<SavedCheck>,
+    /// `None` leaves it to Trilight.
+    pub chosen_mode: Option<Mode>,
     /// As it was at the survey.
     pub record: Record,
     /// What stands without a probe, apart from the plan's own findings.
@@ -66,9 +68,8 @@ impl Server {
 
     /// The user's choice, else the most careful one that the server calls for.
     pub fn mode(&self) -> Mode {
-        let Record { preferences, schedule, .. } = &self.record;
-        match preferences.mode {
-            None | Some(Mode::Scheduled) if schedule.collided => Mode::WhenIdle,
+        match self.chosen_mode {
+            None | Some(Mode::Scheduled) if self.record.schedule.collided => Mode::WhenIdle,
             Some(chosen) => chosen,
             None if self.dormant => Mode::Manual,
             None if self.behind.is_some() => Mode::Scheduled,

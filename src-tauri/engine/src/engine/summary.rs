@@ -61,6 +61,7 @@ pub(super) fn verdict(case: &Case<'_>, diagnosis: &Diagnosis, redactor: &Redacto
         handshake_ms: handshake_ms(evidence),
         ready_ms: listing.map(|listing| milliseconds(listing.ready)),
         cold_ms: case.cold.and_then(handshake_ms),
+        failed_ms: handshake.is_none().then(|| end_of_start_ms(evidence)),
         limit: plan.limit.clone(),
         protocol: handshake.map(|handshake| name(&handshake.revision)),
         called: evidence.calls.first().map(|call| name(&call.tool)),
@@ -84,6 +85,12 @@ fn lines_worth_keeping<'a>(
     };
     let lines = evidence.transcript.iter().enumerate();
     lines.filter(move |(at, line)| *at < first_call || !is_output(line)).map(|(_, line)| line)
+}
+
+/// The last event is the exit, the refusal or the timeout. A program that could not be started has none.
+fn end_of_start_ms(evidence: &Evidence) -> u32 {
+    let last_event = evidence.transcript.iter().rfind(|line| line.channel == Channel::Event);
+    last_event.map_or(0, |line| line.ms).max(1)
 }
 
 fn summaries(tools: &[Value], redactor: &Redactor) -> Vec<ToolSummary> {

@@ -155,6 +155,7 @@ impl Engine {
                 self.prepare(registration, record, &surroundings)
             })
             .collect();
+        self.keep_modes_of_renamed(&mut servers, &records);
         self.share_checks(&mut servers, &saved_checks);
         Redactor::pool(servers.iter_mut().map(|server| &mut server.redactor));
         review(&mut servers);
@@ -236,6 +237,7 @@ impl Engine {
             redactor,
             hold,
             awaits_pin: false,
+            chosen_mode: record.preferences.mode,
             check,
             record,
             findings,

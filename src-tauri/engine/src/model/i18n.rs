@@ -9,7 +9,7 @@ use strum::{Display, EnumString};
 use ts_rs::TS;
 
 use crate::model::Finding;
-use crate::model::machine::Machine;
+use crate::model::machine::{Frontend, Machine};
 
 macro_rules! catalogues {
     ($($area:literal),+) => {
@@ -18,7 +18,7 @@ macro_rules! catalogues {
     };
 }
 catalogues!(
-    "bundle", "causes", "cli", "config", "deep", "desktop", "protocol", "prove", "recipes", "repair", "sign_in",
+    "bundle", "causes", "cli", "config", "deep", "desktop", "protocol", "prove", "recipes", "remedies", "repair", "sign_in",
     "status", "teams", "usage", "window", "wrap"
 );
 
@@ -80,13 +80,21 @@ impl Language {
     }
 
     pub fn wording<Text: AsRef<str>>(self, finding: &Finding<Text>) -> Wording {
+        self.wording_in(Frontend::Terminal, finding)
+    }
+
+    /// Where a remedy names a command or a flag, the window has one of its own that names a button.
+    pub fn wording_in<Text: AsRef<str>>(self, frontend: Frontend, finding: &Finding<Text>) -> Wording {
         let args = arguments(finding.params.iter().map(|(name, value)| (name.as_str(), value.as_ref().to_owned())));
         let code = finding.code.to_string();
         let variant = finding.variant.as_ref().map(|variant| format!("{code}--{variant}"));
-        let either = |attribute: &str| {
-            variant.iter().chain([&code]).find_map(|id| self.lookup(&format!("{id}{attribute}"), &args))
+        let ids = || variant.iter().chain([&code]);
+        let remedy = |id: &String| {
+            let for_window = (frontend == Frontend::Desktop).then(|| self.lookup(&format!("in-window.{id}"), &args));
+            for_window.flatten().or_else(|| self.lookup(&format!("{id}.remedy"), &args))
         };
-        Wording { message: either("").unwrap_or_else(|| code.clone()), remedy: either(".remedy") }
+        let message = ids().find_map(|id| self.lookup(id, &args));
+        Wording { message: message.unwrap_or_else(|| code.clone()), remedy: ids().find_map(remedy) }
     }
 
     /// "412 ms", "1.9 s", "30 s".

@@ -5,7 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{ConnectionStep, Cost, Depth, Finding, Layers, Limit, ObserverUse, RawFinding, State, TranscriptLine};
+use super::{
+    Code, ConnectionStep, Cost, Depth, Finding, Layers, Limit, ObserverUse, RawFinding, State, TranscriptLine,
+};
 use crate::model::redact::Redacted;
 
 #[derive(Debug, Clone, Default)]
@@ -24,6 +26,8 @@ pub struct Verdict {
     pub handshake_ms: Option<u32>,
     pub ready_ms: Option<u32>,
     pub cold_ms: Option<u32>,
+    /// From the launch to the end of a start that gave no handshake.
+    pub failed_ms: Option<u32>,
     pub limit: Limit,
     pub protocol: Option<Redacted>,
     pub called: Option<Redacted>,
@@ -31,6 +35,12 @@ pub struct Verdict {
     /// Kept for a server's latest probe only.
     #[serde(skip)]
     pub details: Details,
+}
+
+impl Verdict {
+    pub fn has_timed_out(&self) -> bool {
+        self.findings.iter().any(|finding| finding.code == Code::ConnectTimeout)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, TS, JsonSchema)]
@@ -88,6 +98,7 @@ impl Verdict {
             handshake_ms: Some(400),
             ready_ms: Some(410),
             cold_ms: None,
+            failed_ms: None,
             limit: Limit { ms: Some(30_000), source: super::LimitSource::ClientDefault },
             protocol: None,
             called: None,

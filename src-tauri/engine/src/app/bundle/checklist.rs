@@ -9,7 +9,7 @@ use crate::app::report::{caption, summary};
 use crate::engine::{Engine, Hold, Status};
 use crate::model::cause::StaleSetting;
 use crate::model::i18n::Language;
-use crate::model::{Author, Cause, Code, Layer, Severity, State};
+use crate::model::{Author, Cause, Code, Depth, Layer, Severity, State};
 use crate::stages::command::package::PackageLaunch;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, strum::Display)]
@@ -86,6 +86,10 @@ impl Judge<'_> {
         self.status.layers().call.state.works()
     }
 
+    fn has_reached(&self, depth: Depth) -> bool {
+        self.status.layers().call.depth >= Some(depth)
+    }
+
     fn probe(&self) -> Answer {
         match &self.status.verdict {
             Some(verdict) if !self.status.has(Code::StaleResult) => {
@@ -114,7 +118,8 @@ impl Judge<'_> {
         match self.status.upstream_refusal() {
             _ if !self.call_works() => self.say(Mark::Open, "checklist-needs-a-call"),
             Some(refusal) => (Mark::Ticked, self.language.wording(refusal).message),
-            None => self.say(Mark::Ticked, "checklist-upstream.none"),
+            None if self.has_reached(Depth::Upstream) => self.say(Mark::Ticked, "checklist-upstream.none"),
+            None => self.say(Mark::Open, "checklist-upstream.unreached"),
         }
     }
 
@@ -142,7 +147,8 @@ impl Judge<'_> {
         let stale = stale.map(|finding| (Mark::Failed, self.language.wording(finding).message));
         stale.or_else(|| self.fault(&[Code::InnerUntrustedDirectory, Code::InnerAuthMissing])).unwrap_or_else(|| {
             match self.call_works() {
-                true => self.say(Mark::Ticked, "checklist-inner.current"),
+                true if self.has_reached(Depth::Inner) => self.say(Mark::Ticked, "checklist-inner.current"),
+                true => self.say(Mark::Open, "checklist-inner.unreached"),
                 false => self.say(Mark::Open, "checklist-needs-a-call"),
             }
         })
@@ -162,7 +168,8 @@ impl Judge<'_> {
         let revisions = self.engine.revisions(&self.status.server.id);
         match &revisions[..] {
             _ if self.status.server.hold == Some(Hold::Rejected) => self.say(Mark::Open, "checklist-unreadable"),
-            [] | [_] => self.say(Mark::Ticked, "checklist-read-back.unchanged"),
+            [] => self.say(Mark::Open, "checklist-unreadable"),
+            [_] => self.say(Mark::Ticked, "checklist-read-back.unchanged"),
             [.., last] if last.author == Author::Other && self.status.verdict.is_none() => {
                 self.dated(Mark::Open, "checklist-read-back.unprobed", last.at)
             }

@@ -9,11 +9,11 @@ use super::real_calls::RealCalls;
 use crate::app::report::{Chart, ConfigHistory, Span, WordedFinding};
 use crate::engine::guard::command_line;
 use crate::engine::{Engine, Server, Status};
-use crate::model::Origin;
 use crate::model::i18n::Language;
 use crate::model::redact::{Redactor, printable};
+use crate::model::{ConnectionOutcome, Origin};
 use crate::stages::clients::logs;
-use crate::stages::launch::LaunchDetails;
+use crate::stages::launch::{LaunchDetails, ValueDetails};
 
 const LOG_LINES: usize = 60;
 const LONGEST_LOG_LINE: usize = 1000;
@@ -59,7 +59,7 @@ impl Section {
                 .join(" · "),
             remark: status.looks_connected().then(|| language.format("remark-connected", &[("client", &client)])),
             findings: WordedFinding::all(&status.findings, language),
-            launch: launch_rows(&status, language),
+            launch: launch_rows(&status, language).into_iter().chain(clients_failure(engine, server)).collect(),
             checklist: checklist(engine, &status),
             history: ConfigHistory::of(engine, server),
             chart: chart.map(|chart| chart.svg),
@@ -98,6 +98,14 @@ fn without_payload(line: &str) -> String {
     }
 }
 
+/// The client's own last attempt, if it failed. Its line may be the only place that names the cause.
+fn clients_failure(engine: &Engine, server: &Server) -> Option<(String, String)> {
+    let last = logs::last_connection(&engine.machine, &server.registration)?;
+    let line = server.redactor.output(&without_payload(&last.line)).clipped(LONGEST_LOG_LINE);
+    let label = engine.language().format("bundle-client-failed", &[("client", &server.plan.client.title())]);
+    (last.outcome != ConnectionOutcome::Connected).then(|| (label, format!("{}: {line}", time(last.at))))
+}
+
 fn transcript(status: &Status) -> String {
     let lines = status.verdict.iter().flat_map(|verdict| &verdict.details.transcript).map(|line| {
         let channel = line.channel.mark();
@@ -112,7 +120,10 @@ fn launch_rows(Status { server, verdict, .. }: &Status, language: Language) -> V
     let client = server.plan.client.title();
     let source = server.registration.source.as_ref();
     let configured = variables.iter().filter(|variable| variable.origin.is_configured()).chain(&headers);
-    let length = |length: u32| language.format("value-length", &[("length", &length)]);
+    let length = |value: &ValueDetails| match value.is_placeholder {
+        true => language.text("value-placeholder"),
+        false => language.format("value-length", &[("length", &value.length)]),
+    };
     let inherited = variables.iter().filter(|variable| variable.origin == Origin::Inherited).count();
     let path = server.plan.process().and_then(|process| process.env.get("PATH"));
     let verdict = verdict.as_ref();
@@ -137,12 +148,7 @@ fn launch_rows(Status { server, verdict, .. }: &Status, language: Language) -> V
         ("bundle-folder", folder.map(|folder| folder.to_string())),
         (
             "bundle-variables",
-            Some(
-                configured
-                    .map(|each| format!("{} ({})", each.name, length(each.length)))
-                    .collect::<Vec<_>>()
-                    .join(", "),
-            ),
+            Some(configured.map(|each| format!("{} ({})", each.name, length(each))).collect::<Vec<_>>().join(", ")),
         ),
         ("bundle-inherited", (inherited > 0).then(|| inherited.to_string())),
         ("bundle-path", path.map(|path| server.redactor.text(path).to_string())),

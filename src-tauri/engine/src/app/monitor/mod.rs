@@ -29,6 +29,7 @@ pub use self::notices::Notice;
 use crate::app::report::{Activity, Dashboard};
 use crate::engine::{Engine, Outcome, ProbeOptions, Progress, Server, Status, Survey, Trigger};
 use crate::model::Query;
+use crate::stages::history::Mode;
 
 #[derive(Debug, Clone, Default)]
 pub struct MonitorOptions {
@@ -136,7 +137,7 @@ impl Monitor {
         }
     }
 
-    /// Starts a probe of every server that is in use and not already being probed.
+    /// Starts a probe of every server that is in use, unless the user has left it out or it is being probed.
     pub fn probe_all(&self) {
         self.request(Request::ProbeAll);
     }
@@ -161,8 +162,8 @@ impl Monitor {
 
     async fn sweep(self) {
         let (survey, busy) = (self.survey(), self.0.activities.snapshot());
-        let wanted =
-            |server: &&Arc<Server>| (!server.dormant || server.is_scheduled()) && !busy.contains_key(&server.id);
+        let is_left_out = |server: &Server| !server.is_watched() || server.chosen_mode == Some(Mode::Manual);
+        let wanted = |server: &&Arc<Server>| !is_left_out(server) && !busy.contains_key(&server.id);
         let servers: Vec<_> = survey.servers.iter().filter(wanted).cloned().collect();
         self.run(&servers, &ProbeOptions { trigger: Trigger::Sweep, ..Default::default() }).await;
     }

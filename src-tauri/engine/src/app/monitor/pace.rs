@@ -2,8 +2,8 @@
 
 use chrono::TimeDelta;
 
-/// The longest that a steady server's interval grows, on mains power.
-const LONGEST_INTERVAL: TimeDelta = TimeDelta::hours(2);
+use crate::stages::history::Settings;
+
 const SLOWER_ON_BATTERY: i32 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,7 @@ impl Pace {
             return self.interval;
         }
         let mut interval = self.interval;
-        while interval * 2 <= healthy_for.min(LONGEST_INTERVAL) {
+        while interval * 2 <= healthy_for.min(Settings::LONGEST_PROBE_INTERVAL) {
             interval = interval * 2;
         }
         if self.on_battery { interval * SLOWER_ON_BATTERY } else { interval }

@@ -11,6 +11,7 @@ use super::{ApprovalRequest, Tally, warnings};
 use crate::app::deep_check::DeepCheck;
 use crate::engine::{Attention, Engine, Server, Status, SurveyedFile};
 use crate::model::i18n::{Language, Wording};
+use crate::model::machine::Frontend;
 use crate::model::redact::Redacted;
 use crate::model::{
     ClientId, Code, Cost, Details, Finding, Layer, Layers, LimitSource, Scope, Severity, Transport, Verdict,
@@ -184,6 +185,11 @@ impl WordedFinding {
         let Wording { message, remedy } = language.wording(finding);
         let Finding { code, severity, layer, .. } = *finding;
         Self { code, severity, layer, message, evidence: finding.evidence.clone(), remedy, command: None }
+    }
+
+    /// Its remedy names the window's buttons.
+    pub(crate) fn for_window(finding: &Finding, language: Language) -> Self {
+        Self { remedy: language.wording_in(Frontend::Desktop, finding).remedy, ..Self::new(finding, language) }
     }
 
     pub fn all(findings: &[Finding], language: Language) -> Vec<Self> {

@@ -7,6 +7,8 @@ mod document;
 mod headline;
 mod problem;
 mod usage;
+mod projects;
+mod shared;
 mod view;
 mod words;
 
@@ -17,6 +19,7 @@ pub use chart::{Chart, ChartPoint, Span};
 pub use document::{FileEntry, History, Report, ServerEntry, WordedFinding};
 pub use headline::Headline;
 pub use usage::{FailedCall, ServerUsage};
+pub use shared::SharedNote;
 pub use view::{Activity, Dashboard, ServerDetail, ServerRow};
 pub use words::{Tally, caption, summary};
 pub(super) use words::{foreseen_call, warnings};

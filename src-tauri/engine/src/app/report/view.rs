@@ -7,13 +7,14 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::problem::problem;
-use super::{FileEntry, Headline, WordedFinding, caption, foreseen_call, summary, warnings};
+use super::{FileEntry, Headline, SharedNote, WordedFinding, caption, foreseen_call, projects, summary, warnings};
 use crate::engine::{Attention, Engine, Health, Hold, Server, Status, Survey};
 use crate::model::i18n::Language;
 use crate::model::redact::{Redacted, printable};
 use crate::model::{CallStep, ClientId, ConnectionOutcome, Cost, Details, Layer, Layers, Limit, Scope};
 use crate::stages::clients::logs;
-use crate::stages::history::{Mode, Settings};
+use crate::stages::diagnose::downloads_on_start;
+use crate::stages::history::{ExtraFile, Mode, Settings};
 use crate::stages::launch::LaunchDetails;
 
 /// What a running probe is doing.
@@ -50,6 +51,10 @@ pub struct Dashboard {
     /// Where servers were looked for. Given only when none was found.
     pub looked: Vec<String>,
     pub warnings: Vec<String>,
+    /// What holds for many servers, and is left out of each one's findings.
+    pub shared_note: Option<String>,
+    /// How each of the settings' extra files reads.
+    pub extra_files: Vec<String>,
     pub settings: Settings,
     pub snoozed: bool,
 }
@@ -62,6 +67,8 @@ pub struct ServerRow {
     pub client_title: String,
     pub scope: Scope,
     pub project: Option<String>,
+    /// As little of the project's path as tells it from the others.
+    pub project_label: Option<String>,
     /// The same for every registration of one command or URL.
     pub family: u32,
     pub attention: Attention,
@@ -135,6 +142,7 @@ impl Dashboard {
                 *families.entry(if target.is_empty() { vec![&*server.id] } else { target }).or_insert(next_family);
             servers.push(ServerRow::new(engine, health, status, family, activities.get(&server.id).copied()));
         }
+        label_projects(&mut servers);
         servers.sort_by_cached_key(|row| (row.attention, row.name.to_lowercase(), row.client));
 
         let faulty = survey.files.iter().filter(|file| !file.findings.is_empty());
@@ -148,11 +156,30 @@ impl Dashboard {
             faulty_files: faulty.map(|file| FileEntry::new(file, language)).collect(),
             looked: looked.map(|path| engine.machine.abbreviate(path)).collect(),
             warnings: warnings(engine, language),
+            shared_note: SharedNote::among(&health.statuses).map(|note| note.message(language)),
+            extra_files: health.settings.extra_files.iter().map(|file| how_it_reads(file, survey, language)).collect(),
             settings: health.settings.clone(),
             snoozed: health.settings.is_snoozed(health.at),
             servers,
         }
     }
+}
+
+fn label_projects(rows: &mut [ServerRow]) {
+    let paths: Vec<String> = rows.iter().filter_map(|row| row.project.clone()).collect();
+    let labels = projects::labels(paths.iter().map(String::as_str));
+    for row in rows {
+        row.project_label = row.project.as_deref().and_then(|path| labels.get(path).cloned());
+    }
+}
+
+fn how_it_reads(added: &ExtraFile, survey: &Survey, language: Language) -> String {
+    let Some(file) = survey.files.iter().find(|file| file.client == added.client && file.path == added.path) else {
+        return language.text("window-extra-file.missing");
+    };
+    let count = survey.servers.iter().filter(|server| file.holds(server)).count();
+    let counted = || language.format("window-extra-file", &[("count", &count)]);
+    file.error().map_or_else(counted, |error| language.wording(error).message)
 }
 
 impl ServerRow {
@@ -167,6 +194,7 @@ impl ServerRow {
             client_title: identity.client.title().to_owned(),
             scope: identity.scope,
             project: identity.project.as_deref().map(|path| engine.machine.abbreviate(path)),
+            project_label: None,
             family,
             attention: status.attention(),
             layers: status.layers(),
@@ -192,6 +220,9 @@ impl ServerDetail {
         let record = engine.current_record(id).unwrap_or_default();
         let decisive = status.decisive();
         let findings = decisive.into_iter().chain(status.findings.iter().filter(|finding| Some(*finding) != decisive));
+        let mut others = survey.servers.iter().filter(|other| other.hold.is_none() && other.name() != server.name());
+        let is_said_once = others.any(|other| downloads_on_start(&other.plan).is_some());
+        let findings = findings.filter(|finding| !(is_said_once && SharedNote::stands_for(finding)));
         let (saved, verdict) = (server.check.clone().unwrap_or_default(), status.verdict.as_ref());
         Some(Self {
             id: id.to_owned(),
@@ -199,7 +230,7 @@ impl ServerDetail {
             source: server.place(&engine.machine),
             remarks: remarks(engine, survey, &status, language),
             captions: Layers::from_fn(|layer| caption(&status, layer, language)),
-            findings: findings.map(|finding| WordedFinding::new(finding, language)).collect(),
+            findings: findings.map(|finding| WordedFinding::for_window(finding, language)).collect(),
             limit: server.plan.limit.clone(),
             protocol: verdict.and_then(|verdict| verdict.protocol.clone()),
             cold_ms: verdict.and_then(|verdict| verdict.cold_ms),
@@ -214,7 +245,7 @@ impl ServerDetail {
                     line: server.redactor.text(&last.line),
                 }
             }),
-            chosen_mode: record.preferences.mode,
+            chosen_mode: server.chosen_mode,
             pinned: record.preferences.pinned,
             dormant: server.dormant,
             host_application: record.preferences.host_application,

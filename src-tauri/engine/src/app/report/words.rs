@@ -5,8 +5,9 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::engine::{Attention, ClientCall, Engine, Server, Status};
+use crate::model::cause::NotProbed;
 use crate::model::i18n::Language;
-use crate::model::{Cost, Layer, LimitSource, State, Verdict};
+use crate::model::{Cost, Finding, Layer, LimitSource, State, Verdict};
 use crate::stages::clients;
 
 /// One sentence for a server.
@@ -29,8 +30,11 @@ pub fn caption(status: &Status, layer: Layer, language: Language) -> String {
     let Some(verdict) = &status.verdict else { return language.text("caption-skipped") };
     let light = verdict.layers.get(layer);
     match (layer, light.state, &verdict.called) {
+        (Layer::Call, State::Skipped, _) if status.findings.iter().any(is_daily_cap) => {
+            language.text("caption-call-capped")
+        }
         (_, State::Skipped, _) => language.text("caption-skipped"),
-        (Layer::Launch, State::Fail, _) if verdict.handshake_ms.is_none() => language.text("caption-launch-failed"),
+        (Layer::Launch, State::Fail, _) if verdict.handshake_ms.is_none() => failure_caption(verdict, language),
         (Layer::Launch, ..) => handshake_caption(verdict, language),
         (Layer::Tools, ..) => tools_caption(verdict, language),
         (Layer::Call, State::Fail, None) => language.text("caption-calls-would-fail"),
@@ -55,6 +59,17 @@ fn client_caption(status: &Status, ClientCall { light, tool }: &ClientCall, lang
     };
     let id = if light.state == State::Fail { "caption-client-failed" } else { "caption-client-called" };
     language.format(id, &[("client", &status.server.plan.client.title()), ("tool", tool), ("ago", &ago)])
+}
+
+fn is_daily_cap(finding: &Finding) -> bool {
+    finding.cause() == Some(NotProbed::DailyCap.into())
+}
+
+fn failure_caption(verdict: &Verdict, language: Language) -> String {
+    match verdict.failed_ms.filter(|_| !verdict.has_timed_out()) {
+        Some(ms) => language.format("caption-launch-ended", &[("took", &language.duration(ms))]),
+        None => language.text("caption-launch-failed"),
+    }
 }
 
 fn handshake_caption(verdict: &Verdict, language: Language) -> String {

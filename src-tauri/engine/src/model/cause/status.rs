@@ -91,6 +91,7 @@ pub enum NotProbed {
     Slept,
     OwnFault,
     Offline,
+    DailyCap,
 }
 
 /// The words of the `trilight approve` line that the remedy offers, quoted for the user's shell.

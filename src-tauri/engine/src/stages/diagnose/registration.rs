@@ -93,7 +93,13 @@ pub(super) fn blame_blank_credential(case: &Case<'_>, outcome: &mut Outcome, own
 /// Makes a flaw in the entry the cause of the failure that it explains.
 pub(super) fn blame_entry(layers: &mut Layers<Outcome>, own: &mut Vec<RawFinding>) {
     let Some(layer) = Layer::ALL.into_iter().find(|layer| layers.get(*layer).state == State::Fail) else {
-        own.iter_mut().for_each(|finding| finding.severity = finding.severity.min(Severity::Warning));
+        for finding in own {
+            // A server that could not find the path in its arguments would not have answered a call.
+            let is_expanded_by_server = layers.call.state == State::Pass
+                && matches!(&finding.cause, Cause::UnexpandedPath(UnexpandedPath::Tilde { key, .. }) if key.starts_with("args"));
+            finding.severity =
+                finding.severity.min(if is_expanded_by_server { Severity::Note } else { Severity::Warning });
+        }
         return;
     };
     let failure = &mut layers.get_mut(layer).findings;

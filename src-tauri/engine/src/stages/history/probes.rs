@@ -16,7 +16,7 @@ pub struct Recorded {
 }
 
 const COLUMNS: &str = "at, fingerprint, launch, tools, call, call_at, depth, handshake_ms, ready_ms, cold_ms, \
-                       limit_ms, limit_source, protocol, called, findings, call_source";
+                       limit_ms, limit_source, protocol, called, findings, call_source, failed_ms";
 const OF_SERVER: &str = "server = (SELECT key FROM servers WHERE id = ?)";
 
 fn recorded(row: &Row<'_>) -> rusqlite::Result<Recorded> {
@@ -34,6 +34,7 @@ fn recorded(row: &Row<'_>) -> rusqlite::Result<Recorded> {
         handshake_ms: row.get(7)?,
         ready_ms: row.get(8)?,
         cold_ms: row.get(9)?,
+        failed_ms: row.get(16)?,
         limit: Limit { ms: row.get(10)?, source: row.get::<_, Json<_>>(11)?.0 },
         protocol: row.get::<_, Word<_>>(12)?.0,
         called: row.get::<_, Word<_>>(13)?.0,
@@ -45,7 +46,7 @@ fn recorded(row: &Row<'_>) -> rusqlite::Result<Recorded> {
 
 fn insert(db: &Connection, server: i64, fingerprint: &str, verdict: &Verdict) -> rusqlite::Result<()> {
     let Verdict { at, layers, handshake_ms, ready_ms, cold_ms, limit, protocol, called, findings, .. } = verdict;
-    let sql = format!("INSERT INTO probes (server, {COLUMNS}) VALUES (?{})", ", ?".repeat(16));
+    let sql = format!("INSERT INTO probes (server, {COLUMNS}) VALUES (?{})", ", ?".repeat(17));
     db.prepare_cached(&sql)?.execute(params![
         server,
         Millis(*at),
@@ -64,6 +65,7 @@ fn insert(db: &Connection, server: i64, fingerprint: &str, verdict: &Verdict) ->
         Word(called),
         Json(findings),
         Word(layers.call.source),
+        verdict.failed_ms,
     ])?;
     Ok(())
 }

@@ -46,6 +46,10 @@ pub enum Mode {
 pub struct Preferences {
     /// `None` leaves it to Trilight.
     pub mode: Option<Mode>,
+    /// What `mode` was before a pause.
+    pub mode_before_pause: Option<Mode>,
+    /// A digest of the entry that `mode` was chosen for, apart from its name.
+    pub mode_chosen_for: Option<String>,
     /// Scheduled however long ago its project was used.
     pub pinned: bool,
     pub daily_call_cap: Option<u32>,

@@ -73,6 +73,8 @@ impl Default for Settings {
 
 impl Settings {
     pub const USUAL_PROBE_INTERVAL_S: u32 = 15 * 60;
+    /// The longest that a steady server's interval grows, on mains power.
+    pub const LONGEST_PROBE_INTERVAL: TimeDelta = TimeDelta::hours(2);
 
     pub fn language_on(&self, machine: &Machine) -> Language {
         self.language.unwrap_or_else(|| Language::of(machine))
@@ -85,6 +87,10 @@ impl Settings {
     /// Release 0.1.0 kept only the number, so any but the usual one is the user's too.
     pub fn has_fixed_interval(&self) -> bool {
         self.keeps_interval || self.probe_interval_s != Self::USUAL_PROBE_INTERVAL_S
+    }
+
+    pub fn longest_probe_interval(&self) -> TimeDelta {
+        if self.has_fixed_interval() { self.probe_interval() } else { Self::LONGEST_PROBE_INTERVAL }
     }
 
     pub fn is_snoozed(&self, now: DateTime<Utc>) -> bool {

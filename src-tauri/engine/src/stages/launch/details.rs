@@ -37,6 +37,8 @@ pub struct ValueDetails {
     pub name: Redacted,
     /// In characters.
     pub length: u32,
+    /// It stands for a value that only the client holds, so its length says nothing.
+    pub is_placeholder: bool,
     /// Its words are the message `origin-ORIGIN`.
     pub origin: Origin,
 }
@@ -46,6 +48,7 @@ impl LaunchDetails {
         let value = |name: &str, value: &str, origin| ValueDetails {
             name: redactor.text(name),
             length: value.chars().count() as u32,
+            is_placeholder: plan.unknowns.iter().any(|unknown| unknown.contains(['$', '{']) && value.contains(unknown)),
             origin,
         };
         let (process, remote) = (plan.process(), plan.remote());

@@ -139,7 +139,7 @@ fn a_paused_broken_server_colours_neither_the_icon_nor_the_headline() {
     let mut world = World::with(&["shop", "mail"]);
     world.behave("shop", Behaviour::Crashes);
     world.wait_for("shop", DOWN);
-    world.engine.set_mode("claude-code:user:shop", Some(Mode::Paused)).unwrap();
+    world.engine.set_mode(&world.status("shop").server, Some(Mode::Paused)).unwrap();
     world.read_files();
 
     let Dashboard { headline, remainder, worst, servers, .. } = world.dashboard();
@@ -167,4 +167,27 @@ fn the_menu_is_drawn_anew_when_a_snooze_ends() {
     assert!(world.dashboard().snoozed && !world.redrew);
     world.tick();
     assert!(!world.dashboard().snoozed && world.redrew);
+}
+
+#[test]
+fn a_server_that_the_user_left_out_stays_out_when_it_is_renamed() {
+    let mut world = World::with(&["shop"]);
+    world.engine.set_mode(&world.status("shop").server, Some(Mode::Manual)).unwrap();
+    world.rename(CLAUDE, "shop", "store");
+    world.wait(minutes(30));
+    assert_eq!(world.launches, 1);
+
+    world.engine.set_mode(&world.status("store").server, None).unwrap();
+    world.read_files();
+    assert!(world.wait_for("store", GREEN) <= TICK);
+}
+
+#[test]
+fn a_server_at_its_daily_cap_says_so() {
+    let mut world = World::new();
+    world.change_settings(|settings| settings.daily_call_cap = 0);
+    world.install("shop", "1");
+    world.register(CLAUDE, "shop", world.entry("shop"));
+    world.wait_for("shop", "pass pass skipped");
+    assert!(world.dashboard().servers[0].summary.contains("daily cap"));
 }

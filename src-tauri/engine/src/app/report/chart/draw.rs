@@ -53,7 +53,7 @@ fn axis(series: &Series, limit: &Limit) -> LogCoord<f64> {
         series
             .samples
             .iter()
-            .flat_map(|sample| [sample.handshake_ms, sample.cold_ms, sample.limit_ms])
+            .flat_map(|sample| [sample.handshake_ms, sample.cold_ms, sample.failed_ms, sample.limit_ms])
             .chain([limit.ms])
             .flatten()
     };
@@ -100,13 +100,14 @@ impl Canvas<'_> {
     }
 
     fn point(&self, sample: &Sample) -> ChartPoint {
-        let Sample { at, handshake_ms, cold_ms, limit_ms, states, .. } = *sample;
+        let Sample { at, handshake_ms, cold_ms, failed_ms, limit_ms, states, .. } = *sample;
         ChartPoint {
             x: self.x(at),
-            y: handshake_ms.map_or(TOP + 4, |ms| self.y(ms)),
+            y: handshake_ms.or(failed_ms).map_or(BOTTOM, |ms| self.y(ms)),
             at,
             handshake_ms,
             cold_ms,
+            failed_ms,
             limit_ms,
             states,
         }
@@ -170,7 +171,7 @@ impl Canvas<'_> {
         self.label(&text, (self.right, self.limit_label_y(ms)), HPos::Right, FAIL)
     }
 
-    /// A limit near the top is labelled above the row of failure marks.
+    /// A limit near the top is labelled above the marks of timeouts.
     fn limit_label_y(&self, ms: u32) -> i32 {
         if self.y(ms) < TOP + 24 { TOP - 10 } else { self.y(ms) - 10 }
     }

@@ -60,6 +60,7 @@ pub struct ChartPoint {
     pub at: DateTime<Utc>,
     pub handshake_ms: Option<u32>,
     pub cold_ms: Option<u32>,
+    pub failed_ms: Option<u32>,
     pub limit_ms: Option<u32>,
     pub states: Layers<State>,
 }
@@ -100,7 +101,7 @@ impl Chart {
         let from = span.length().map(|length| now - length);
         let probes = engine.probes_since(id, from.unwrap_or_default())?;
         let days = if from.is_none() { engine.daily_summaries(id)? } else { Vec::new() };
-        let mut series = Series::new(&days, &probes, from, now, engine.settings().probe_interval());
+        let mut series = Series::new(&days, &probes, from, now, engine.settings().longest_probe_interval());
         let changes = engine.revisions(id).into_iter().skip(1).map(|revision| revision.at);
         series.changes = changes.filter(|at| (series.from..=series.to).contains(at)).collect();
         Ok(draw::chart(&series, client, limit, language, width.clamp(360, 4000)))
@@ -149,13 +150,13 @@ mod tests {
     }
 
     #[test]
-    fn the_axis_is_logarithmic_and_a_crash_is_a_mark_at_the_top() {
-        let chart = drawn(
-            &[probe(45, Some(100)), probe(30, Some(1000)), probe(15, Some(10_000)), probe(0, None)],
-            Some(30_000),
-        );
+    fn the_axis_is_logarithmic_and_a_crash_is_drawn_at_its_own_time() {
+        let mut crashed = probe(0, None);
+        crashed.verdict.failed_ms = Some(1000);
+        let chart =
+            drawn(&[probe(45, Some(100)), probe(30, Some(1000)), probe(15, Some(10_000)), crashed], Some(30_000));
         let [low, middle, high, crash] = [0, 1, 2, 3].map(|index| chart.points[index].y);
-        assert!(((low - middle) - (middle - high)).abs() <= 1 && low > middle && crash < high);
+        assert!(((low - middle) - (middle - high)).abs() <= 1 && low > middle && crash == middle);
         assert!(chart.svg.contains("Codex gives up at 30 s"));
     }
 

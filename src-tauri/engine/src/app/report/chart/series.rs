@@ -14,6 +14,8 @@ pub(super) struct Sample {
     pub at: DateTime<Utc>,
     pub handshake_ms: Option<u32>,
     pub cold_ms: Option<u32>,
+    /// When a start without a handshake ended, if that is known.
+    pub failed_ms: Option<u32>,
     pub limit_ms: Option<u32>,
     pub states: Layers<State>,
     /// How long after it the next is expected.
@@ -60,14 +62,25 @@ impl Series {
 fn of_probe(Recorded { verdict, .. }: &Recorded, step: TimeDelta) -> Sample {
     let states = Layers::from_fn(|layer| verdict.layers.get(layer).state);
     let (handshake_ms, cold_ms) = (verdict.handshake_ms, verdict.cold_ms);
-    Sample { at: verdict.at, handshake_ms, cold_ms, limit_ms: verdict.limit.ms, states, step }
+    // Release 0.1.0 did not keep the time, but a timeout is at least the limit.
+    let failed_ms =
+        verdict.failed_ms.or(verdict.limit.ms.filter(|_| handshake_ms.is_none() && verdict.has_timed_out()));
+    Sample { at: verdict.at, handshake_ms, cold_ms, failed_ms, limit_ms: verdict.limit.ms, states, step }
 }
 
 /// A day keeps its failures, but not whether the other probes passed.
 fn of_day(day: &Day) -> Sample {
     let states = Layers::from_fn(|layer| if *day.failures.get(layer) > 0 { State::Fail } else { State::Skipped });
     let handshake_ms = day.mean_handshake_ms;
-    Sample { at: day.at, handshake_ms, cold_ms: None, limit_ms: None, states, step: TimeDelta::days(1) }
+    Sample {
+        at: day.at,
+        handshake_ms,
+        cold_ms: None,
+        failed_ms: None,
+        limit_ms: None,
+        states,
+        step: TimeDelta::days(1),
+    }
 }
 
 fn worst_of(crowd: &[Sample], slot: TimeDelta) -> Sample {

@@ -1,0 +1,30 @@
+## Remedies that name the window's buttons, in place of those that name a command or a flag
+
+in-window =
+    .downloads-on-start = Time it with “Test cold start” under Timing, or install the package and register its program directly.
+    .stale-setting--inner = Move it to `{ $new }`; “Review fix” can do that.
+    .command-not-found--elsewhere = Give that full path, or add its folder to the entry's PATH; “Review fix” shows the change.
+    .exited = Run its command in a terminal to see all that it prints; the Launch tab has it ready to copy.
+    .connect-timeout--gave-up = Click “Probe now” to try again.
+    .failed-in-client = Restart { $client }; if it fails again, compare its log with the Launch and Evidence tabs.
+    .inner-program-missing--elsewhere = Add that folder to PATH in the entry's `env`; “Review fix” shows the change.
+    .inner-program-missing--off-path = { in-window.inner-program-missing--elsewhere }
+    .call-timeout = Click “Probe now” to try again; if it never answers, a program that it starts may be waiting for input.
+    .bad-arguments = Click “Choose a call”, and give arguments that it accepts.
+    .bad-arguments--tool-gone = Click “Choose a call”, and pick a tool that it lists.
+    .bad-arguments--tool-blocked = Click “Choose a call” and pick another tool, or allow this one in { $client }.
+    .no-safe-call = Click “Choose a call” and pick a harmless one. Trilight will make it from then on.
+    .no-safe-call--remote = Click “Allow once” or “Allow on the schedule”. It may count against your quota.
+    .no-safe-call--browser = Click “Allow once” or “Allow on the schedule”.
+    .no-safe-call--model = If you accept the cost, pick it with “Choose a call”.
+    .no-safe-call--shallow = Click “Choose a call”, and pick one that reaches what is behind the server.
+    .no-safe-call--riskier = Read its description. If you still want it, save it again with “Choose a call”.
+    .sign-in-required = Click “Sign in”. This sign-in is Trilight's own, and the client keeps its own.
+    .sign-in-required--lapsed = Click “Sign in” to sign in again.
+    .sign-in-required--refused = Click “Sign in”, and use an account that may use this server.
+    .sign-in-required--needs-scope = Click “Sign in”, which now asks for that scope too.
+    .sign-in-required--refresh-failed = The next probe tries again. If it goes on, click “Sign in”.
+    .sign-in-required--unreadable = Unlock the system's keychain, or click “Sign in”.
+    .needs-approval = Read what it runs, and click “Approve this launch” if you trust it.
+    .needs-approval--cannot-pin = Make Trilight's data folder writable.
+    .not-probed--daily-cap = Click “Probe now”, or raise the cap under Schedule.

@@ -1,0 +1,30 @@
+## Remedies that name the window's buttons, in place of those that name a command or a flag
+
+in-window =
+    .downloads-on-start = 「応答時間」タブの「コールドスタートを計測」で所要時間を確認するか、パッケージをインストールしてそのプログラムを直接登録してください。
+    .stale-setting--inner = `{ $new }` に移してください。「修復内容を確認」から行えます。
+    .command-not-found--elsewhere = そのフルパスを指定するか、登録の PATH にそのフォルダーを追加してください。変更内容は「修復内容を確認」で表示できます。
+    .exited = ターミナルでコマンドを実行すると、すべての出力を確認できます。コマンドは「起動情報」タブからコピーできます。
+    .connect-timeout--gave-up = 「今すぐ検査」でもう一度試してください。
+    .failed-in-client = { $client } を再起動してください。再び失敗する場合は、そのログを「起動情報」タブと「通信ログ」タブの内容と比べてください。
+    .inner-program-missing--elsewhere = 登録の `env` の PATH にそのフォルダーを追加してください。変更内容は「修復内容を確認」で表示できます。
+    .inner-program-missing--off-path = { in-window.inner-program-missing--elsewhere }
+    .call-timeout = 「今すぐ検査」でもう一度試してください。応答がまったくない場合は、内部のプログラムが入力を待っている可能性があります。
+    .bad-arguments = 「呼び出しを選択」で、サーバーが受け付ける引数を指定してください。
+    .bad-arguments--tool-gone = 「呼び出しを選択」で、一覧にあるツールを選んでください。
+    .bad-arguments--tool-blocked = 「呼び出しを選択」で別のツールを選ぶか、{ $client } でこのツールを許可してください。
+    .no-safe-call = 「呼び出しを選択」で副作用のないものを選ぶと、以後の検査で使用します。
+    .no-safe-call--remote = 「今回のみ許可」または「定期検査でも許可」を選んでください。利用枠を消費することがあります。
+    .no-safe-call--browser = 「今回のみ許可」または「定期検査でも許可」を選んでください。
+    .no-safe-call--model = コストを許容できる場合は、「呼び出しを選択」で指定してください。
+    .no-safe-call--shallow = 「呼び出しを選択」で、サーバーの先まで届く呼び出しを選んでください。
+    .no-safe-call--riskier = ツールの説明を確認し、それでも使う場合は「呼び出しを選択」で保存し直してください。
+    .sign-in-required = 「サインイン」を選んでください。これは Trilight 自身のサインインで、クライアントのものとは別です。
+    .sign-in-required--lapsed = 「サインイン」でもう一度サインインしてください。
+    .sign-in-required--refused = 「サインイン」から、このサーバーを利用できるアカウントでサインインしてください。
+    .sign-in-required--needs-scope = 「サインイン」を選ぶと、そのスコープも要求します。
+    .sign-in-required--refresh-failed = 次回の検査で再試行します。続く場合は「サインイン」を選んでください。
+    .sign-in-required--unreadable = システムのキーチェーンのロックを解除するか、「サインイン」を選んでください。
+    .needs-approval = 起動内容を確認し、信頼できる場合は「この起動内容を承認」を選んでください。
+    .needs-approval--cannot-pin = Trilight のデータフォルダーを書き込み可能にしてください。
+    .not-probed--daily-cap = 「今すぐ検査」を選ぶか、「監視設定」タブで上限を上げてください。
