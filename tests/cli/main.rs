@@ -23,6 +23,7 @@ mod protocol;
 mod prove;
 #[cfg(unix)]
 mod published;
+mod quiet;
 #[cfg(unix)]
 mod recipes;
 mod records;

@@ -130,5 +130,5 @@ test("200 servers can be filtered, grouped and walked with the keyboard", async 
   await app.sees("No server matches");
 
   await (await app.find('[role="slider"]')).sendKeys(Key.HOME);
-  await app.sees(/No handshake\s+Limit 30 s/, "main");
+  await app.sees(/No handshake\s+Failed after \d+ ms\s+Limit 30 s/, "main");
 });

@@ -83,7 +83,11 @@ test("the main job, on published servers", async (t) => {
     await app.pick("", 1);
     assert.match(await (await app.find("textarea", "report.json")).getAttribute("value"), /inner-program-missing/);
     await app.click("Save as");
-    await desktop.answer("Save the bundle", ["Return"], join(home, "out.zip"));
+    // Not even root can make a file there.
+    await desktop.answer("Save the bundle", ["Return"], "/proc/out.zip");
+    await app.sees("/proc/out.zip could not be saved", "dialog");
+    await app.click("Save as");
+    await desktop.answer("Save the bundle", ["Return"], join(home, "out"));
     await app.sees("Saved as ~/out.zip");
     const members = unzipSync(readFileSync(join(home, "out.zip")));
     assert.ok(Object.keys(members).some((name) => name.endsWith(".svg")));

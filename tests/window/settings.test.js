@@ -65,14 +65,17 @@ test("a server's own schedule", async (t) => {
     await until("a second call", () => desktop.events("notes", "tools/call").length === 2);
   });
 
-  await t.test("it can be paused, but Resume never overrides “Only when I ask”", async () => {
+  await t.test("Resume goes back to the mode before the pause", async () => {
     await app.click("Schedule");
     await app.click("Pause");
     await app.sees("has no say in the tray icon", "main");
     await app.click("Resume");
     await app.sees("It is probed on the schedule", "main");
-    await app.pick("When to probe", "manual");
-    await app.sees("It is probed only when you ask", "main");
-    assert.ok(!(await app.texts("main button")).includes("Pause"));
+    await app.pick("When to probe", "when-idle");
+    await app.sees("but not while a client has it running", "main");
+    await app.click("Pause");
+    await app.sees("has no say in the tray icon", "main");
+    await app.click("Resume");
+    await app.sees("but not while a client has it running", "main");
   });
 });

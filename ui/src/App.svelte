@@ -3,6 +3,7 @@
   import * as engine from "./engine/commands";
   import { live } from "./engine/live.svelte";
   import Header from "./Header.svelte";
+  import { lingering } from "./kit/lingering.svelte";
   import Pending from "./kit/Pending.svelte";
   import Toast from "./kit/Toast.svelte";
   import { attempt } from "./kit/toast.svelte";
@@ -22,7 +23,8 @@
     return overview;
   });
   const overview = $derived(answer.value);
-  const servers = $derived(overview?.dashboard.servers ?? []);
+  const listed = lingering(() => overview?.dashboard.servers ?? []);
+  const servers = $derived(listed.items);
   const files = $derived(overview?.dashboard.faulty_files ?? []);
 
   // Until the user takes an interest in one, the worst server is shown.
@@ -47,7 +49,7 @@
   {:else}
     <ProofOffer {servers} />
     <div class="panes">
-      <ServerList {servers} {files} {selected} select={(id) => (chosen = id)} />
+      <ServerList {servers} {files} note={overview.dashboard.shared_note} {selected} select={(id) => (chosen = id)} />
       <main onpointerdowncapture={hold} onfocusin={hold}>
         {#if row}
           <ServerPane {row} {servers} select={(id) => (chosen = id)} />

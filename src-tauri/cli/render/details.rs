@@ -42,9 +42,9 @@ fn launch(Status { server, .. }: &Status, language: Language) -> Vec<(&'static s
     let launch = LaunchDetails::new(&server.plan, &server.redactor);
     let text = |text: Option<_>| text.as_ref().map(ToString::to_string).unwrap_or_default();
     let about_client = |id: &str| language.format(id, &[("client", &server.plan.client.title())]);
-    let value = |ValueDetails { name, length, origin }: &ValueDetails| {
+    let value = |ValueDetails { name, length, is_placeholder, origin }: &ValueDetails| {
         language.format(
-            "cli-value",
+            if *is_placeholder { "cli-placeholder" } else { "cli-value" },
             &[("name", name), ("length", length), ("origin", &about_client(&format!("origin-{origin}")))],
         )
     };

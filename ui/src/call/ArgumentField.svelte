@@ -5,7 +5,11 @@
   let { field, text = $bindable("") }: { field: Field; text?: string } = $props();
   const id = $props.id();
 
+  /** The user has tried to send the form with this field in it wrong. */
+  let wasRefused = $state(false);
+
   const fault = $derived.by(() => {
+    if (wasRefused && field.required && text === "") return t("window-field-missing");
     const value = valueOf(field, text);
     if (text !== "" && value === undefined) return t(`window-field-needs.${field.kind}`);
     return isTooLarge(value) ? t("window-field-too-large") : "";
@@ -13,6 +17,7 @@
   const common = $derived({
     id,
     required: field.required,
+    oninvalid: () => (wasRefused = true),
     "aria-describedby": `${id}-help`,
     "aria-invalid": fault !== "",
   });

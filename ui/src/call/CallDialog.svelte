@@ -21,13 +21,16 @@
 
   let drafts: Draft[] = $state(
     untrack(() =>
-      tool === undefined && detail.saved_steps.length > 0
+      detail.saved_steps.some((step) => tool === undefined || step.tool === tool)
         ? detail.saved_steps.map((step) => draftOf(tools, step.tool, step))
         : [draftOf(tools, tool ?? "")],
     ),
   );
   let form: HTMLFormElement | undefined = $state();
-  let trial: Trial | "running" | null = $state.raw(null);
+  let tried: { steps: string; trial: Trial | "running" | null } | undefined = $state.raw();
+  const steps = $derived(drafts.map(stepOf));
+  // A result is of the steps that were tried, and of no others.
+  const trial = $derived(tried?.steps === JSON.stringify(steps) ? tried.trial : null);
 
   /** A short error is already quoted in full by its finding. */
   const unquoted = ({ answers, findings }: Trial): string[] =>
@@ -35,24 +38,26 @@
 
   const reveal = (part: HTMLElement): void => part.scrollIntoView({ block: "nearest" });
 
-  function remove(index: number): void {
-    drafts.splice(index, 1);
-    trial = null;
+  /** WebKitGTK shows nothing of its own for a field that is wrong. */
+  function requireValid(): void {
+    if (!form?.reportValidity()) throw t("window-form-incomplete");
   }
 
   async function run(): Promise<void> {
-    if (!form?.reportValidity()) return;
-    trial = "running";
+    requireValid();
+    const asked = JSON.stringify(steps);
+    tried = { steps: asked, trial: "running" };
     try {
-      trial = await engine.tryCheck(detail.id, drafts.map(stepOf));
+      tried = { steps: asked, trial: await engine.tryCheck(detail.id, steps) };
     } catch (error) {
-      trial = null;
+      tried = undefined;
       throw error;
     }
   }
 
   async function save(): Promise<void> {
-    if (!form?.reportValidity() || !(await engine.saveCheck(detail.id, drafts.map(stepOf)))) return;
+    requireValid();
+    if (!(await engine.saveCheck(detail.id, steps))) return;
     close();
     tell(t("window-check-saved"));
   }
@@ -60,7 +65,7 @@
 
 <Dialog title={t("window-call-title", { name })} onclose={close}>
   <p class="muted">{t("window-call-advice")}</p>
-  <form class="stack" bind:this={form} oninput={() => (trial = null)} onsubmit={(event) => event.preventDefault()}>
+  <form class="stack" bind:this={form} onsubmit={(event) => event.preventDefault()}>
     {#each drafts as draft, index (draft)}
       <div class={["stack", { card: drafts.length > 1 }]}>
         {#if drafts.length > 1}
@@ -68,7 +73,7 @@
             <h3 class="grow">
               {t(index === drafts.length - 1 ? "window-step.last" : "window-step", { n: index + 1 })}
             </h3>
-            <button type="button" class="quiet" onclick={() => remove(index)}>{t("window-remove")}</button>
+            <button type="button" class="quiet" onclick={() => drafts.splice(index, 1)}>{t("window-remove")}</button>
           </div>
         {/if}
         <StepForm {tools} bind:draft={() => draft, (next) => Object.assign(draft, next)} />

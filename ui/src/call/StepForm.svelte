@@ -25,6 +25,7 @@
     onchange={({ currentTarget }) => (draft = draftOf(tools, currentTarget.value))}
   >
     <option value="" disabled>{t("window-tool.choose")}</option>
+    {#if draft.tool && !tool}<option value={draft.tool}>{draft.tool}</option>{/if}
     {#each groups as { safe, members } (safe)}
       <optgroup label={t(safe ? "window-hint.read-only" : "window-hint.may-write")}>
         {#each members as { name }, index (index)}<option value={name}>{name}</option>{/each}
@@ -33,8 +34,8 @@
   </select>
   {#if tool}<Hints {tool} />{/if}
 </div>
-{#if tool}
-  {#if tool.description}<p class="muted small">{tool.description}</p>{/if}
+{#if draft.tool}
+  {#if tool?.description}<p class="muted small">{tool.description}</p>{/if}
   {#each draft.fields as field, index (field.name)}<ArgumentField {field} bind:text={draft.texts[index]} />{/each}
   <label>
     {t("window-expect")}

@@ -1,6 +1,6 @@
 // A step of a check while it is being edited.
 import type { CallStep, ToolSummary } from "../engine/types";
-import { argumentsOf, fieldsOf, textsOf, type Field } from "./fields";
+import { argumentsOf, fieldsOf, textsOf, withUnlisted, type Field } from "./fields";
 
 export interface Draft {
   tool: string;
@@ -12,9 +12,9 @@ export interface Draft {
 
 export function draftOf(tools: ToolSummary[], name: string, saved?: CallStep): Draft {
   const tool = tools.find((tool) => tool.name === name);
-  const fields = fieldsOf(tool?.input_schema ?? null);
+  const fields = withUnlisted(fieldsOf(tool?.input_schema ?? null), saved?.arguments ?? {});
   return {
-    tool: tool?.name ?? "",
+    tool: name,
     fields,
     texts: textsOf(fields, saved?.arguments ?? {}),
     expect: saved?.expect ?? "",

@@ -70,6 +70,20 @@ export function valueOf(field: Field, text: string): JsonValue | undefined {
   return value;
 }
 
+/** Adds a field for each saved argument that the schema does not list, so that saving again keeps it. */
+export function withUnlisted(fields: Field[], saved: JsonValue): Field[] {
+  const unlisted = Object.keys(asObject(saved)).filter((name) => fields.every((field) => field.name !== name));
+  const field = (name: string): Field => ({
+    name,
+    description: "",
+    required: false,
+    kind: "json",
+    choices: [],
+    example: "",
+  });
+  return [...fields, ...unlisted.map(field)];
+}
+
 /** What each field shows for arguments that were saved earlier. */
 export function textsOf(fields: Field[], saved: JsonValue): string[] {
   const values = new Map(Object.entries(asObject(saved)));

@@ -5,6 +5,7 @@
   import type { Language, Overview } from "../engine/types";
   import Action from "../kit/Action.svelte";
   import Dialog from "../kit/Dialog.svelte";
+  import IntervalField from "../kit/IntervalField.svelte";
   import NumberField from "../kit/NumberField.svelte";
   import { attempt } from "../kit/toast.svelte";
   import Toggle from "../kit/Toggle.svelte";
@@ -14,7 +15,6 @@
   import Sources from "./Sources.svelte";
 
   const LANGUAGES: Record<Language, string> = { en: "English", ja: "日本語" };
-  const WEEK_IN_MINUTES = 7 * 24 * 60;
 
   let { overview }: { overview: Overview } = $props();
 
@@ -60,27 +60,21 @@
   <section class="stack">
     <h3>{t("window-section.schedule")}</h3>
     <Toggle checked={!settings.paused} save={(on) => change({ paused: !on })}>{t("window-on-schedule")}</Toggle>
-    <NumberField
+    <IntervalField
       label={t("window-probe-interval")}
-      value={Math.ceil(settings.probe_interval_s / 60)}
-      min={1}
-      max={WEEK_IN_MINUTES}
-      unit={t("window-unit.minutes")}
-      save={(minutes) => change({ "probe-minutes": minutes })}
+      seconds={settings.probe_interval_s}
+      save={(seconds) => change({ "probe-seconds": seconds })}
     />
     <Toggle
       checked={page.value?.has_fixed_interval === false}
-      save={(automatic) => change({ "probe-minutes": automatic ? null : Math.ceil(settings.probe_interval_s / 60) })}
+      save={(automatic) => change({ "probe-seconds": automatic ? null : settings.probe_interval_s })}
     >
       {t("window-probe-less")}
     </Toggle>
-    <NumberField
+    <IntervalField
       label={t("window-call-interval")}
-      value={Math.ceil(settings.call_interval_s / 60)}
-      min={1}
-      max={WEEK_IN_MINUTES}
-      unit={t("window-unit.minutes")}
-      save={(minutes) => change({ "call-minutes": minutes ?? 0 })}
+      seconds={settings.call_interval_s}
+      save={(seconds) => change({ "call-seconds": seconds })}
     />
     <NumberField
       label={t("window-call-cap")}
@@ -111,7 +105,7 @@
           min={1}
           max={3600}
           fallback={seconds(ms)?.toString() ?? ""}
-          unit={t("window-unit.seconds")}
+          unit={t("window-unit.seconds", { n: seconds(settings.limits_ms[client.id] ?? ms) ?? 0 })}
           save={(limit) => change({ "limit-seconds": [client.id, limit] })}
         />
       {/each}

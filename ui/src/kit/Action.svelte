@@ -3,13 +3,13 @@
   import type { HTMLButtonAttributes } from "svelte/elements";
   import { attempt } from "./toast.svelte";
 
-  let { run, children, ...rest }: { run: () => unknown } & HTMLButtonAttributes = $props();
+  let { run, children, ...rest }: { run: (click: MouseEvent) => unknown } & HTMLButtonAttributes = $props();
   let busy = $state(false);
 
-  async function press(): Promise<void> {
+  async function press(click: MouseEvent): Promise<void> {
     if (busy) return;
     busy = true;
-    await attempt(run);
+    await attempt(() => run(click));
     busy = false;
   }
 </script>

@@ -1,7 +1,8 @@
-<!-- A whole number that is saved when the user leaves the field. What is out of range is pointed out, not saved. -->
+<!-- A whole number that is saved when the user leaves the field. Anything else is pointed out, not saved. -->
 <script lang="ts">
+  import { onDestroy } from "svelte";
   import { t } from "../words.svelte";
-  import { attempt } from "./toast.svelte";
+  import { attempt, tell } from "./toast.svelte";
 
   interface Props {
     label: string;
@@ -17,10 +18,25 @@
   const id = $props.id();
   let refused = $state(false);
 
-  function onchange({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
-    refused = !input.validity.valid;
-    if (!refused) void attempt(() => save(input.value === "" ? null : input.valueAsNumber));
+  /** What has been typed and not yet saved. */
+  let typed: string | undefined;
+
+  function commit(): void {
+    if (typed === undefined) return;
+    // A Japanese keyboard gives full-width digits.
+    const text = typed.normalize("NFKC").trim();
+    const number = Number(text);
+    refused = text === "" ? fallback === undefined : !/^\d+$/.test(text) || number < min || number > max;
+    if (refused) return;
+    typed = undefined;
+    void attempt(() => save(text === "" ? null : number));
   }
+
+  // A dialog that closes takes the refusal under the field with it.
+  onDestroy(() => {
+    commit();
+    if (typed !== undefined) tell(t("window-out-of-range.closed", { label, min, max }), true);
+  });
 </script>
 
 <div class="setting">
@@ -28,15 +44,13 @@
   <span class="row">
     <input
       {id}
-      type="number"
+      inputmode="numeric"
       {value}
-      {min}
-      {max}
-      required={fallback === undefined}
       placeholder={fallback}
       aria-describedby="{id}-unit"
       aria-invalid={refused}
-      {onchange}
+      oninput={({ currentTarget }) => (typed = currentTarget.value)}
+      onchange={commit}
     />
     <span id="{id}-unit" class="muted">{unit}</span>
   </span>

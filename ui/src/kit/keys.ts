@@ -1,4 +1,12 @@
-/** The item that an arrow, Home or End key moves to. Any other key gives `undefined` and is left alone. */
+const ITEMS_A_PAGE = 8;
+
+/** WebKit ends a composition before it sends the Enter that confirmed it, which then has this key code. */
+const COMPOSING = 229;
+
+// eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else marks that Enter
+export const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === COMPOSING;
+
+/** The item that an arrow, Page, Home or End key moves to. Any other key gives `undefined` and is left alone. */
 export function stepped<Item>(
   event: KeyboardEvent,
   items: readonly Item[],
@@ -7,7 +15,14 @@ export function stepped<Item>(
   forward: string,
 ): Item | undefined {
   const at = current === undefined ? -1 : items.indexOf(current);
-  const to = { [back]: at - 1, [forward]: at + 1, Home: 0, End: items.length - 1 }[event.key];
+  const to = {
+    [back]: at - 1,
+    [forward]: at + 1,
+    PageUp: at - ITEMS_A_PAGE,
+    PageDown: at + ITEMS_A_PAGE,
+    Home: 0,
+    End: items.length - 1,
+  }[event.key];
   if (to === undefined) return undefined;
   event.preventDefault();
   return items[Math.max(0, Math.min(to, items.length - 1))];

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Light from "../kit/Light.svelte";
-  import { originOf } from "../kit/names";
+  import { clientsOf, restOf } from "../kit/names";
   import Prose from "../kit/Prose.svelte";
   import { ATTENTION_LIGHT, LAYERS, lightOf } from "../kit/states";
   import { ago, duration, t } from "../words.svelte";
@@ -10,9 +10,7 @@
   const row = $derived(entry[0]);
   const doing = $derived.by(() => {
     if (row.activity) return t(row.activity === "waiting" ? "window-waiting" : "window-probing");
-    return row.launchable && (row.mode === "paused" || row.mode === "manual")
-      ? t(`window-mode.${row.mode}`)
-      : undefined;
+    return restOf(row);
   });
   // A rejected file or a warning is a trouble that none of the three lights shows.
   const mark = $derived(ATTENTION_LIGHT[row.attention]);
@@ -36,8 +34,9 @@
 >
   <p class="line">
     <span class="grow clip" title={row.name}>
-      <strong>{row.name}</strong> <span class="muted small">{originOf(entry)}</span>
+      <strong>{row.name}</strong> <span class="muted small">{clientsOf(entry)}</span>
     </span>
+    {#if row.project_label}<span class="project muted small" title={row.project}>{row.project_label}</span>{/if}
     {#if row.handshake_ms !== null}<span class="took muted small">{duration(row.handshake_ms)}</span>{/if}
     <span class="lights">
       {#each LAYERS as layer (layer)}<Light state={lightOf(row, layer)} of={t(`layer-${layer}`)} size={19} />{/each}
@@ -78,6 +77,10 @@
   strong {
     margin-right: 2px;
     font-weight: 600;
+  }
+
+  .project {
+    white-space: nowrap;
   }
 
   .lights {

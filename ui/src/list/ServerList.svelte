@@ -1,6 +1,7 @@
 <script lang="ts">
+  import { tick } from "svelte";
   import type { FileEntry, ServerRow } from "../engine/types";
-  import { stepped } from "../kit/keys";
+  import { isComposing, stepped } from "../kit/keys";
   import Light from "../kit/Light.svelte";
   import { t } from "../words.svelte";
   import { FILES, GROUPINGS, groupsOf, type Grouping } from "./groups";
@@ -9,14 +10,16 @@
   interface Props {
     servers: ServerRow[];
     files: FileEntry[];
+    note: string | null;
     selected: string | undefined;
     select: (id: string) => void;
   }
-  let { servers, files, selected, select }: Props = $props();
+  let { servers, files, note, selected, select }: Props = $props();
 
   let filter = $state("");
   let grouping: Grouping = $state("state");
   let search: HTMLInputElement | undefined = $state();
+  let list: HTMLElement | undefined = $state();
 
   const groups = $derived(groupsOf(servers, filter, grouping));
   const entries = $derived(groups.flatMap((group) => group.entries));
@@ -28,18 +31,36 @@
     if (next) select(next[0].id);
   }
 
+  /** Moves the focus to the selection, and that into view. */
+  async function enterList(): Promise<void> {
+    await tick();
+    list?.focus();
+    list?.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest" });
+  }
+
+  function inList(event: KeyboardEvent): void {
+    if (event.key !== "Escape") return step(event);
+    filter = "";
+    void enterList();
+  }
+
   function inSearch(event: KeyboardEvent): void {
-    if (event.isComposing) return;
-    if (event.key === "Escape") filter = "";
-    else if (event.key.startsWith("Arrow")) step(event);
-    else if (event.key === "Enter" && !current && entries[0]) select(entries[0][0].id);
+    if (isComposing(event)) return;
+    if (event.key === "Enter") {
+      const first = current ?? entries[0];
+      if (first && !current) select(first[0].id);
+      void enterList();
+    } else if (/^(Escape|Arrow|Page)/.test(event.key)) inList(event);
   }
 
   function anywhere(event: KeyboardEvent): void {
-    const typing = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
-    if ((event.key === "f" && (event.ctrlKey || event.metaKey)) || (event.key === "/" && !typing)) {
+    if (document.querySelector("dialog[open]")) return;
+    const typing = event.target instanceof Element && event.target.closest("input:not([type=checkbox]), textarea");
+    const modified = event.ctrlKey || event.metaKey;
+    if (modified ? event.key.toLowerCase() === "f" : event.key === "/" && !typing) {
       event.preventDefault();
       search?.focus();
+      search?.select();
     }
   }
 </script>
@@ -76,7 +97,8 @@
       tabindex="0"
       aria-label={t("window-servers")}
       aria-activedescendant={current && "current-server"}
-      onkeydown={step}
+      bind:this={list}
+      onkeydown={inList}
     >
       {#each groups as { title, entries } (title)}
         <div role="group" aria-label={title}>
@@ -90,6 +112,7 @@
       {/each}
     </div>
   {/if}
+  {#if note}<p class="note muted small" title={note}><span class="two-lines">{note}</span></p>{/if}
 </nav>
 
 <style>
@@ -148,6 +171,12 @@
     color: var(--muted);
     font-size: 12.5px;
     font-weight: 600;
+  }
+
+  .note {
+    margin-top: auto;
+    padding: 6px 18px;
+    border-top: 1px solid var(--line);
   }
 
   .none {

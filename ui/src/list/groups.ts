@@ -1,5 +1,6 @@
 // How the list is filtered and grouped. The order within a group is the engine's: worst first.
 import type { ServerRow } from "../engine/types";
+import { restOf } from "../kit/names";
 import { LAYERS } from "../kit/states";
 import { t } from "../words.svelte";
 
@@ -9,7 +10,7 @@ export const FILES = "files";
 export const GROUPINGS = ["state", "client", "project"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
-/** One server, with its registrations in other clients where their lights agree. */
+/** One server, with its registrations in other clients where their lights agree. The first speaks for all. */
 export type Entry = [ServerRow, ...ServerRow[]];
 
 export interface Group {
@@ -20,14 +21,19 @@ export interface Group {
 const TITLES: Record<Grouping, (row: ServerRow) => string> = {
   state: (row) => t(`window-attention.${row.attention}`),
   client: (row) => row.client_title,
-  project: (row) => row.project ?? t("window-no-project"),
+  project: (row) => row.project_label ?? t("window-no-project"),
 };
 
 const folded = (text: string): string => text.normalize("NFKC").toLowerCase();
 
-function matches(row: ServerRow, words: string[]): boolean {
-  const text = folded([row.name, row.client_title, row.project, row.summary, TITLES.state(row)].join(" "));
-  return words.every((word) => text.includes(word));
+const ATTENTIONS = ["broken", "at-risk", "unproven", "proven", "off"] as const;
+
+function matches(row: ServerRow, word: string): boolean {
+  const holds = (...texts: (string | null | undefined)[]): boolean => folded(texts.join(" ")).includes(word);
+  if (holds(row.name, row.client_title, row.project, restOf(row))) return true;
+  // "Proven" is a state of its own, and must not find "Not proven".
+  const named = ATTENTIONS.filter((attention) => folded(t(`window-attention.${attention}`)) === word);
+  return named.length > 0 ? named.includes(row.attention) : holds(row.summary, TITLES.state(row));
 }
 
 function bucketed(rows: ServerRow[], keyOf: (row: ServerRow) => string): Map<string, Entry> {
@@ -40,13 +46,17 @@ function bucketed(rows: ServerRow[], keyOf: (row: ServerRow) => string): Map<str
   return buckets;
 }
 
+const runningFirst = (a: ServerRow, b: ServerRow): number => Number(b.scheduled) - Number(a.scheduled);
+
 export function groupsOf(servers: ServerRow[], filter: string, grouping: Grouping): Group[] {
-  const words = folded(filter).split(/\s+/);
-  const shown = servers.filter((row) => matches(row, words));
+  const phrase = folded(filter).trim();
+  const shown = servers.filter(
+    (row) => folded(TITLES.state(row)) === phrase || phrase.split(/\s+/).every((word) => matches(row, word)),
+  );
   const likeness = (row: ServerRow): string =>
-    JSON.stringify([row.family, row.name, row.summary, LAYERS.map((layer) => row.layers[layer].state)]);
+    JSON.stringify([row.family, row.name, row.project, row.summary, LAYERS.map((layer) => row.layers[layer].state)]);
   return [...bucketed(shown, TITLES[grouping])].map(([title, rows]) => ({
     title,
-    entries: [...bucketed(rows, likeness).values()],
+    entries: [...bucketed(rows, likeness).values()].map((entry) => entry.sort(runningFirst)),
   }));
 }

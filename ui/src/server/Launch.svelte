@@ -36,9 +36,11 @@
         </tr>
       </thead>
       <tbody>
-        {#each values as { name, length, origin }, index (index)}
+        {#each values as { name, length, is_placeholder, origin }, index (index)}
           <tr>
-            <td><code>{name}</code></td><td class="length">{t("window-length", { length })}</td><td>
+            <td><code>{name}</code></td><td class="length">
+              {is_placeholder ? t("value-placeholder") : t("window-length", { length })}
+            </td><td>
               {t(`origin-${origin}`)}
             </td>
           </tr>

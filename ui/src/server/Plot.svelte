@@ -13,9 +13,10 @@
   const point = $derived(chart.points.find(({ at }) => at === shownAt));
   const spoken = $derived(point ?? chart.points.at(-1));
 
-  const lines = ({ at, handshake_ms, cold_ms, limit_ms }: ChartPoint): string[] => [
+  const lines = ({ at, handshake_ms, failed_ms, cold_ms, limit_ms }: ChartPoint): string[] => [
     dateTime(at),
     handshake_ms === null ? t("window-point.none") : t("window-point.took", { ms: handshake_ms }),
+    ...(failed_ms === null ? [] : [t("window-point.failed", { ms: failed_ms })]),
     ...(cold_ms === null ? [] : [t("window-point.cold", { ms: cold_ms })]),
     ...(limit_ms === null ? [] : [t("window-point.limit", { limit: duration(limit_ms) })]),
   ];

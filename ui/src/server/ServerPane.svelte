@@ -8,7 +8,7 @@
   import Pending from "../kit/Pending.svelte";
   import { ATTENTION_LIGHT } from "../kit/states";
   import Tabs from "../kit/Tabs.svelte";
-  import { originOf } from "../kit/names";
+  import { originOf, restOf } from "../kit/names";
   import { t } from "../words.svelte";
   import Cause from "./Cause.svelte";
   import Changes from "./Changes.svelte";
@@ -31,8 +31,6 @@
   const isNamesake = (other: ServerRow): boolean => other.name === row.name && other.project === row.project;
   const family = $derived(servers.filter((other) => other.family === row.family || isNamesake(other)));
   const paused = $derived(row.mode === "paused");
-  // Resume leaves the choice to Trilight, which would put a server that the user held back on the schedule.
-  const pausable = $derived(paused || (row.mode !== "manual" && page?.detail.chosen_mode !== "when-idle"));
 
   /** Another server is shown from its top. */
   function rewind(pane: HTMLElement): void {
@@ -45,7 +43,9 @@
     <div class="grow">
       <h2 class="two-lines" title={row.name}>{row.name}</h2>
       <p class="place row muted small">
-        <span>{[row.client_title, t(`window-scope.${row.scope}`), row.project].filter(Boolean).join(" · ")}</span>
+        <span title={row.project}>
+          {[row.client_title, t(`window-scope.${row.scope}`), row.project_label].filter(Boolean).join(" · ")}
+        </span>
         {#if page?.detail.source}
           <Action class="quiet source" title={t("window-open-config")} run={() => engine.openConfig(id)}>
             {page.detail.source}
@@ -56,11 +56,9 @@
     {#if row.launchable}
       <!-- A button that is busy with one server must be free for the next. -->
       {#key id}
-        {#if pausable}
-          <Action run={() => engine.changeServer(id, { mode: paused ? null : "paused" })}>
-            {t(paused ? "window-resume" : "window-pause")}
-          </Action>
-        {/if}
+        <Action run={() => engine.changeServer(id, { paused: !paused })}>
+          {t(paused ? "window-resume" : "window-pause")}
+        </Action>
         <Action class="primary" run={() => row.activity ?? engine.probe(id, "now")}>
           {t(row.activity ? "window-probing" : "window-probe-now")}
         </Action>
@@ -73,7 +71,8 @@
       {#each family as other (other.id)}
         <button aria-pressed={other.id === id} onclick={() => select(other.id)}>
           <Light state={ATTENTION_LIGHT[other.attention]} size={14} />
-          <span class="clip">{originOf([other])}{other.name === row.name ? "" : ` · ${other.name}`}</span>
+          <span class="clip">{originOf(other)}{other.name === row.name ? "" : ` · ${other.name}`}</span>
+          {#if restOf(other)}<span class="tag">{restOf(other)}</span>{/if}
         </button>
       {/each}
     </div>

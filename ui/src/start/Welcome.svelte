@@ -20,6 +20,11 @@
     probe: Math.ceil(dashboard.settings.probe_interval_s / 60),
     call: Math.ceil(dashboard.settings.call_interval_s / 60),
   });
+
+  async function tickAll(scheduled: boolean): Promise<void> {
+    const others = servers.filter((row) => row.launchable && row.scheduled !== scheduled);
+    for (const { id } of others) await engine.changeServer(id, { scheduled });
+  }
 </script>
 
 <main class="stack">
@@ -38,7 +43,7 @@
   <Transcripts allowed={dashboard.settings.transcripts} />
   <ul class="card">
     {#each servers as row (row.id)}
-      {#snippet name()}<strong>{row.name}</strong> <span class="muted small">{originOf([row])}</span>{/snippet}
+      {#snippet name()}<strong>{row.name}</strong> <span class="muted small">{originOf(row)}</span>{/snippet}
       <li>
         {#if row.launchable}
           <Toggle checked={row.scheduled} save={(scheduled) => engine.changeServer(row.id, { scheduled })}>
@@ -61,6 +66,11 @@
 </main>
 <footer>
   <p class="grow muted small">{t("window-welcome.schedule", schedule)}</p>
+  {#if servers.length > 1}
+    <Action class="quiet" run={() => tickAll(schedule.count === 0)}>
+      {t(schedule.count === 0 ? "window-tick-all" : "window-untick-all")}
+    </Action>
+  {/if}
   <Action class="primary" run={() => engine.changeSettings("consent")}>{t("window-start")}</Action>
 </footer>
 

@@ -104,6 +104,7 @@ cli-arguments = Arguments
 cli-folder = Folder
 cli-variable = Variable
 cli-header = Header
+cli-placeholder = { $name } ({ value-placeholder }, { $origin })
 cli-value = { $name }: { $length ->
         [one] 1 character
        *[other] { $length } characters

@@ -104,6 +104,7 @@ cli-arguments = 引数
 cli-folder = フォルダー
 cli-variable = 環境変数
 cli-header = ヘッダー
+cli-placeholder = { $name } ({ value-placeholder }、{ $origin })
 cli-value = { $name }: { $length } 文字、{ $origin }
 cli-inherited = 継承した変数
 cli-environment = 環境

@@ -18,8 +18,8 @@ macro_rules! catalogues {
     };
 }
 catalogues!(
-    "bundle", "causes", "cli", "config", "deep", "desktop", "protocol", "prove", "recipes", "remedies", "repair", "sign_in",
-    "status", "teams", "usage", "window", "wrap"
+    "bundle", "causes", "cli", "config", "deep", "desktop", "protocol", "prove", "recipes", "remedies", "repair",
+    "sign_in", "status", "teams", "usage", "window", "wrap"
 );
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, TS, Display, EnumString)]
@@ -212,6 +212,19 @@ mod tests {
         let ids: Vec<_> = named.captures_iter(&source).map(|found| found[1].to_owned()).collect();
         assert!(ids.iter().any(|id| id == "summary-unprobed"));
         assert_eq!(ids.iter().filter(|id| !messages.contains_key(*id)).collect::<Vec<_>>(), Vec::<&String>::new());
+    }
+
+    #[test]
+    fn a_remedy_for_the_window_stands_in_for_one_that_exists() {
+        let messages = inventory(Language::English);
+        for (id, parameters) in &messages {
+            let Some(cause) = id.strip_prefix("in-window.") else { continue };
+            let known: BTreeSet<_> = messages[cause].union(&messages[&format!("{cause}.remedy")]).cloned().collect();
+            assert!(parameters.is_subset(&known), "{id}");
+        }
+        let finding = crate::model::RawFinding::note(crate::model::cause::NoSafeCall::Plain).spelled();
+        let remedy = |frontend| Language::English.wording_in(frontend, &finding).remedy.unwrap();
+        assert!(remedy(Frontend::Terminal).contains("--call") && remedy(Frontend::Desktop).contains("Choose a call"));
     }
 
     #[test]
