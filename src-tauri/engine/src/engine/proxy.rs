@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::{Engine, Server, Trigger};
 use crate::model::{Code, Endpoint, LaunchPlan, Opening, RemotePlan, State, Traits};
-use crate::stages::command;
+use crate::stages::{command, diagnose};
 
 /// How the address of an MCP server usually ends.
 const MCP_PATHS: [&str; 2] = ["/mcp", "/sse"];
 
 impl Engine {
-    /// A server that no recipe knows is taken for a proxy once it has waited for a browser, if it is given such an address.
+    /// Without a recipe, a server is taken for a proxy if it has waited for a browser and is given an MCP address.
     pub(super) fn remote_behind(&self, plan: &LaunchPlan, traits: &Traits, has_waited: bool) -> Option<RemotePlan> {
         let process = plan.process().filter(|_| traits.proxy || has_waited)?;
         let mut remote = command::proxy::remote_behind(process)?;
@@ -48,6 +48,7 @@ impl Server {
         let mut server = self.clone();
         if let Some(remote) = server.behind.take() {
             remote.headers.iter().for_each(|(name, value)| server.redactor.learn_header(name, value));
+            server.plan.findings.extend(diagnose::downloads_on_start(&self.plan));
             server.plan.endpoint = Some(Endpoint::Remote(remote));
             // The proxy opens with `initialize`, whatever its client does.
             server.plan.opening = Opening { discovers: false, ..server.plan.opening };

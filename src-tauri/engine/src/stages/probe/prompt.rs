@@ -31,8 +31,8 @@ static PROMPT: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Ends, with the line, once a prompt printed after `since` has stood for a while. A quick server is never searched.
 pub(super) async fn awaited(record: &Recorder, since: Instant) -> String {
+    tokio::time::sleep_until((since + PATIENCE).into()).await;
     loop {
-        tokio::time::sleep(LOOK_EVERY).await;
         let lines = {
             let record = record.lock();
             [record.stderr.lines(), record.noise.lines()].concat()
@@ -41,6 +41,7 @@ pub(super) async fn awaited(record: &Recorder, since: Instant) -> String {
         if let Some((_, line)) = lines.iter().find(|(at, line)| has_stood(at) && PROMPT.is_match(line.as_bytes())) {
             return clip(line.trim(), LINE_BYTES);
         }
+        tokio::time::sleep(LOOK_EVERY).await;
     }
 }
 
