@@ -14,7 +14,11 @@ pub(crate) async fn run_observed(request: Request<'_>, observer: &Observer) -> E
     let mut evidence = talk(Request { plan: &plan, choose: &choose, ..request }, Some(observer)).await;
     let was_listed = matches!(evidence.listing, Some(Ok(_)));
     let never_started = matches!(evidence.handshake, Err(Breakdown::Unstartable(_)));
-    if never_started || !evidence.calls.is_empty() || was_listed && observer.has_loaded() {
+    // A second launch would open a second browser.
+    let stop =
+        evidence.handshake.as_ref().err().or(evidence.listing.as_ref().and_then(|listing| listing.as_ref().err()));
+    let awaits_browser = matches!(stop, Some(Breakdown::AwaitsBrowser(_)));
+    if never_started || awaits_browser || !evidence.calls.is_empty() || was_listed && observer.has_loaded() {
         evidence.observation = observer.observation();
         return evidence;
     }
