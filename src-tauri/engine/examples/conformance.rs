@@ -50,6 +50,7 @@ async fn sign_in(plan: &LaunchPlan) -> Result<(), LoginFault> {
 
 /// The suite's authorization servers redirect at once, with no page to click on.
 async fn browse(address: &str) {
+    #[allow(deprecated, reason = "the library needs a provider, though the suite uses no TLS")]
     let provider = rustls::crypto::ring::default_provider().into();
     let tls = rustls::ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
     let tls = tls.expect("TLS versions").with_root_certificates(rustls::RootCertStore::empty()).with_no_client_auth();
