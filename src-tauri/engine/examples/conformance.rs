@@ -104,7 +104,7 @@ fn sign_in_plan(folder: &Path, context: &Value) -> SignInPlan {
         client_metadata: Some(CLIENT_METADATA.to_owned()),
         ..OAuthSettings::default()
     };
-    SignInPlan { folder: Some(folder.to_owned()), settings }
+    SignInPlan { folder: Some(folder.to_owned()), settings: Box::new(settings) }
 }
 
 fn plan(url: String, revision: &str, sign_in: SignInPlan) -> LaunchPlan {

@@ -210,6 +210,27 @@ fn a_token_follows_no_edit_and_logout_still_finds_it() {
 }
 
 #[test]
+fn the_clients_own_lapsed_sign_in_is_named_beside_green_lights() {
+    let cache = match std::env::consts::OS {
+        "windows" => "AppData/Local/claude-cli-nodejs/Cache",
+        "macos" => "Library/Caches/claude-cli-nodejs",
+        _ => ".cache/claude-cli-nodejs",
+    };
+    let records = [
+        "Connection failed after 212ms: Unauthorized",
+        "Tool 'get_status' failed after 0s: MCP server \"s\" requires re-authorization (token expired)",
+    ];
+    for words in records {
+        let guarded = Guarded::signed_in(json!({}));
+        let record = json!({ "debug": words, "timestamp": chrono::Utc::now(), "sessionId": "1" });
+        guarded.sandbox.write(format!("{cache}/-shop/mcp-logs-s/1.jsonl"), format!("{record}\n"));
+        let server = expect(&guarded.sandbox, &[], GREEN, Some(("sign-in-required", "Claude Code")));
+        assert_eq!(codes(&server), ["sign-in-required", "own-sign-in"], "{words}");
+        assert!(server["findings"][0]["command"].is_null());
+    }
+}
+
+#[test]
 fn a_damaged_sign_in_is_grey_and_can_be_replaced() {
     let guarded = Guarded::signed_in(json!({}));
     let records = files_under(&guarded.sandbox.data.join("sign-ins"));

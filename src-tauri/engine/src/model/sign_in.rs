@@ -9,7 +9,7 @@ use ts_rs::TS;
 pub struct SignInPlan {
     /// Where Trilight keeps its sign-ins. With `None`, a probe uses none.
     pub folder: Option<PathBuf>,
-    pub settings: OAuthSettings,
+    pub settings: Box<OAuthSettings>,
 }
 
 /// What an entry or the user says about signing in. Without any of it, Trilight registers itself.

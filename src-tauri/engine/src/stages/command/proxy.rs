@@ -54,7 +54,7 @@ pub(crate) fn remote_behind(process: &ProcessPlan) -> Option<RemotePlan> {
         headers,
         header_helper: None,
         env,
-        sign_in: SignInPlan { folder: None, settings },
+        sign_in: SignInPlan { folder: None, settings: Box::new(settings) },
         behind_proxy: true,
     })
 }

@@ -6,6 +6,7 @@ use super::catalogue::{self, Phase};
 use super::echo::Echo;
 use super::{Answer, Judgement, Outcome, judge_answer, output, state_of_failure};
 use crate::model::cause::{Exited, SignInRequired};
+use crate::model::redact::is_secret_name;
 use crate::model::{Code, LaunchPlan, Layer, RawFinding, RecordedAnswer, RpcError, State, UseOutcome, said_by};
 
 /// How the clients say that a remote server no longer takes their own sign-in.
@@ -73,8 +74,14 @@ fn stated_error(answer: &RecordedAnswer) -> Option<String> {
     }
 }
 
+/// Whether a client's failure to connect, in its own words, is a refusal of its sign-in.
+pub(super) fn was_not_let_in(failure: &str) -> bool {
+    let failure = failure.to_lowercase();
+    LAPSED.iter().chain(&["unauthorized", "http 401"]).any(|words| failure.contains(words))
+}
+
 fn sign_in_has_lapsed(call: &RecordedCall<'_>) -> bool {
-    let signs_in = call.plan.remote().is_some_and(|remote| remote.headers.is_empty());
+    let signs_in = call.plan.remote().is_some_and(|remote| !remote.headers.keys().any(|name| is_secret_name(name)));
     let error = stated_error(call.answer).filter(|_| signs_in).unwrap_or_default().to_lowercase();
     LAPSED.iter().any(|words| error.contains(words))
 }

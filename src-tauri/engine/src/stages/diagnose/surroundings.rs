@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::{Case, Outcome, breakdown};
+use super::{Case, Outcome, breakdown, recorded};
 use crate::model::cause::{
     CommandNotFound, EnvMissing, InnerProgramMissing, InnerProgramSuspect, InnerUntrustedDirectory, NotExecutable,
-    NotWritable, SecondCopy, StaleSetting, WindowsShim,
+    NotWritable, SecondCopy, SignInRequired, StaleSetting, WindowsShim,
 };
 use crate::model::{
     Basis, Cause, Code, ConnectionOutcome, Facts, RawFinding, Severity, State, Unstartable, Whereabouts,
@@ -167,6 +167,12 @@ pub(super) fn client_log(case: &Case<'_>, facts: &Facts, mut launch: Outcome, ow
         (Some(finding), _) if launch.state.works() => launch.at_best(State::Warn, finding),
         (Some(finding), _) => {
             launch.findings.push(RawFinding { severity: Severity::Warning, ..finding });
+            launch
+        }
+        (None, Some((ConnectionOutcome::Failed, line)))
+            if case.evidence.own_sign_in.is_some() && launch.state.works() && recorded::was_not_let_in(line) =>
+        {
+            own.push(RawFinding::warning(SignInRequired::InClient).evidence(line));
             launch
         }
         (None, Some((ConnectionOutcome::Failed | ConnectionOutcome::CommandNotFound, line)))

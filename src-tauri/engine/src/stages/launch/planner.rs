@@ -174,7 +174,7 @@ fn remote(url: &str, start: &Start<'_>, machine: &Machine, values: &mut Values<'
         env: start.client_env.clone(),
         sign_in: SignInPlan {
             folder: Some(machine.sign_in_folder()),
-            settings: oauth::settings(&start.registration.entry, |text| values.expand_quietly(text)),
+            settings: Box::new(oauth::settings(&start.registration.entry, |text| values.expand_quietly(text))),
         },
         behind_proxy: false,
     };
