@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, codes, lights, tool, with};
+use crate::sandbox::{Sandbox, codes, free_port, lights, tool, with};
 use crate::watch::Watch;
 
 const TRANSCRIPTS: &[&str] = &["--allow", "transcripts"];
@@ -41,6 +41,7 @@ struct Session {
     context: Value,
     log: PathBuf,
     transcript: PathBuf,
+    arguments: Value,
 }
 
 impl Session {
@@ -54,6 +55,7 @@ impl Session {
             context: json!({ "sessionId": id, "cwd": sandbox.project }),
             log: sandbox.home.join(format!("{cache}/-shop/mcp-logs-shop/{id}.jsonl")),
             transcript: sandbox.home.join(format!(".claude/projects/-shop/{id}.jsonl")),
+            arguments: json!({ "note": ARGUMENT }),
         };
         session.connect(at);
         append(&session.transcript, &[session.line(at, json!({ "message": { "content": "Ship it" } }))]);
@@ -72,8 +74,7 @@ impl Session {
         let ending = if is_error { format!("failed after 0s: {text}") } else { "completed successfully in 4ms".into() };
         append(&self.log, &[self.line(at, json!({ "debug": format!("Tool 'ship.order' {ending}") }))]);
         let id = format!("toolu_{}", at.format("%s%f"));
-        let asked =
-            json!({ "type": "tool_use", "id": id, "name": "mcp__shop__ship_order", "input": { "note": ARGUMENT } });
+        let asked = json!({ "type": "tool_use", "id": id, "name": "mcp__shop__ship_order", "input": self.arguments });
         let answered = json!({ "type": "tool_result", "tool_use_id": id, "content": text, "is_error": is_error });
         append(
             &self.transcript,
@@ -366,4 +367,41 @@ fn the_clients_good_call_spares_the_scheduled_one() {
         Watch::start(&sandbox, &["--interval", "3600"]).next();
         assert_eq!(sandbox.events("shop", "tools/call").len(), own_calls);
     }
+}
+
+#[test]
+fn a_fault_of_what_the_call_named_is_not_the_servers() {
+    let refused = |port: u16| format!("Error: connect ECONNREFUSED 127.0.0.1:{port}");
+    for (parameter, value, error, by_log, by_transcript) in [
+        ("url", "http://localhost:3000/", refused(3000), "unproven", "unproven"),
+        ("url", "http://localhost:3000/", refused(6379), "unproven", "fail"),
+        ("command", "cargo build", "sh: 1: cargo: not found".into(), "unproven", "unproven"),
+        ("command", "cargo build", "spawn bash ENOENT".into(), "unproven", "fail"),
+        ("note", ARGUMENT, refused(3000), "fail", "fail"),
+    ] {
+        let sandbox = Sandbox::new();
+        let schema = json!({ "inputSchema": { "type": "object", "properties": { parameter: { "type": "string" } } } });
+        let tools = [with(tool("ship.order", false), schema)];
+        sandbox.register(json!({ "shop": sandbox.server("shop", json!({ "tools": tools })) }));
+        let session = Session { arguments: json!({ parameter: value }), ..Session::start(&sandbox, "one", ago(60)) };
+        session.call(ago(50), &error, true);
+        sandbox.check(&[]).expect("shop", &format!("pass pass {by_log}"), &[]);
+        sandbox.check(TRANSCRIPTS).expect("shop", &format!("pass pass {by_transcript}"), &[]);
+    }
+}
+
+#[test]
+fn a_remote_server_that_only_the_client_can_sign_in_to_is_judged_by_its_calls() {
+    let sandbox = Sandbox::new();
+    let url = format!("http://127.0.0.1:{}/mcp", free_port());
+    sandbox.register(json!({ "shop": { "type": "http", "url": url } }));
+    let session = Session::start(&sandbox, "one", ago(60));
+    let status = || {
+        sandbox.run(&["usage", "--allow", "transcripts"]);
+        sandbox.report("status", &[])
+    };
+    session.call(ago(50), GOOD, false);
+    status().expect("shop", "skipped skipped pass", &[]);
+    session.call(ago(40), r#"MCP server "shop" requires re-authorization (token expired)"#, true);
+    assert_eq!(status().expect("shop", "skipped skipped pass", &["sign-in-required"])["status"], "at-risk");
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { test } from "node:test";
-import { App, scratchDesktop, tool } from "./kit/index.js";
+import { App, scratchDesktop, tool, until } from "./kit/index.js";
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -47,6 +47,9 @@ test("real calls prove a server, turn its light, and show what is unused", async
   await app.sees(/6 calls[^]*1 failed/, 'main div[role="img"]');
   await app.click("Latest failures");
   await app.audit("real-calls");
+  const { notifications } = desktop.bus;
+  await until("a notification", () => notifications.length > 0);
+  assert.match(notifications[0].title + notifications[0].body, /shop is failing.*lpr/);
 
   await app.click("Usage");
   await app.sees(/1 server and other tools unused for 30 days take about \d+ tokens/, "dialog");

@@ -60,7 +60,7 @@ help-usage = Show each server's real calls, and the servers and tools that have 
         trilight usage --allow transcripts
         trilight usage github
 help-usage-allow = Also read the clients' transcripts this once. No prompt, argument or good answer is kept
-cli-usage-allow = `trilight settings --allow transcripts` lets Trilight read those.
+cli-usage-allow = Some clients record their calls only in transcripts. `trilight settings --allow transcripts` lets Trilight read those.
 
 window-usage = Usage
     .title = Real calls, and unused tools

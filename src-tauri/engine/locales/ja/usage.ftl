@@ -48,7 +48,7 @@ help-usage = 各サーバーの実際の呼び出しと、未使用のサーバ�
         trilight usage --allow transcripts
         trilight usage github
 help-usage-allow = 今回に限りクライアントの会話記録も読みます。プロンプト、引数、正常な応答は保存しません
-cli-usage-allow = `trilight settings --allow transcripts` で会話記録の読み取りを許可できます。
+cli-usage-allow = 一部のクライアントは呼び出しを会話記録にしか残しません。`trilight settings --allow transcripts` で会話記録の読み取りを許可できます。
 
 window-usage = 利用状況
     .title = 実際の呼び出しと未使用のツール

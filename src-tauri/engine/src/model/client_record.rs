@@ -87,7 +87,7 @@ pub enum UseOutcome {
     Started,
     /// The call got an answer that is no error, understood or not.
     Answered,
-    /// The server refused the arguments, which is no mark against it.
+    /// The server refused the arguments, or what they named was at fault. That is no mark against it.
     BadArguments,
     Failed,
 }

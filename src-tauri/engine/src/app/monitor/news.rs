@@ -122,6 +122,10 @@ fn condition(status: &Status) -> Option<Kind> {
     if status.has(Code::UpstreamAuth) || status.has(Code::UpstreamQuota) {
         return Some(Kind::Refused);
     }
+    // A call of Trilight's own that passes is no recovery while the user's still fail.
+    if status.has(Code::CallsFailInClient) {
+        return None;
+    }
     let layers = status.layers();
     match Layer::ALL.into_iter().map(|layer| layers.get(layer).state).find(|state| !state.works()) {
         Some(State::Skipped) => None,

@@ -9,7 +9,7 @@ use chrono::{TimeDelta, Utc};
 use super::roster::Roster;
 use crate::engine::{Engine, Server, Survey};
 use crate::model::{ClientEvent, ClientRecord, ClientUse, State, UseOutcome};
-use crate::stages::diagnose::{Judged, RecordedCall, judge_recorded};
+use crate::stages::diagnose::{Asked, Judged, RecordedCall, judge_recorded};
 use crate::stages::history::{Harvest, NewUse, StoreError, USES_KEPT, Unclaimed};
 use crate::stages::records::naming::Owner;
 use crate::stages::records::{self, Position, RecordFile, Source};
@@ -150,7 +150,8 @@ impl Reading<'_> {
             }
             Owner::Entry(place, tool) => {
                 let server = &self.roster.servers[place];
-                let Judged { outcome, state, finding } = judge(server, &tool, &event);
+                let Judged { outcome, state, finding } =
+                    judge(server, &tool, self.roster.parameters(place, &tool), &event);
                 let finding = finding.map(|raw| server.redactor.finding(&raw.client(client)));
                 let time = if id.len() < UNIQUE_ID { at.to_rfc3339() } else { String::new() };
                 self.harvest.uses.push(NewUse {
@@ -189,12 +190,12 @@ impl Reading<'_> {
     }
 }
 
-fn judge(server: &Server, tool: &str, event: &ClientEvent) -> Judged {
+fn judge(server: &Server, tool: &str, parameters: &[String], event: &ClientEvent) -> Judged {
     match event {
         ClientEvent::Started => Judged { outcome: UseOutcome::Started, state: State::Unproven, finding: None },
         ClientEvent::Called { arguments, answer } => {
-            let arguments = arguments.as_ref();
-            judge_recorded(&RecordedCall { plan: &server.plan, server: server.name(), tool, arguments, answer })
+            let asked = arguments.as_ref().map_or(Asked::Parameters(parameters), Asked::Arguments);
+            judge_recorded(&RecordedCall { plan: &server.plan, server: server.name(), tool, asked, answer })
         }
     }
 }

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use crate::engine::{Engine, Server, Survey};
 use crate::model::{Callee, ClientId, Query};
 use crate::stages::records::Records;
@@ -16,6 +18,8 @@ pub(super) struct Roster<'a> {
     pub servers: Vec<Arc<Server>>,
     /// By server id, read when they are first needed.
     tools: HashMap<String, Vec<String>>,
+    /// The names of each of those tools' parameters, by server id and tool.
+    parameters: HashMap<(String, String), Vec<String>>,
     /// The real path of each folder whose entries are among `servers`.
     folders: HashMap<(ClientId, PathBuf), PathBuf>,
 }
@@ -23,7 +27,7 @@ pub(super) struct Roster<'a> {
 impl<'a> Roster<'a> {
     pub fn new(engine: &'a Engine, survey: &'a Survey) -> Self {
         let servers = survey.servers.iter().filter(|server| !server.registration.ad_hoc).cloned().collect();
-        Self { engine, survey, servers, tools: HashMap::new(), folders: HashMap::new() }
+        Self { engine, survey, servers, tools: HashMap::new(), parameters: HashMap::new(), folders: HashMap::new() }
     }
 
     /// An entry is given by its place in `servers`.
@@ -33,10 +37,8 @@ impl<'a> Roster<'a> {
         }
         let folder = folder.map(|folder| self.include(client, folder));
         let places = self.namesakes(client, records, callee);
-        for server in places.iter().map(|place| &self.servers[*place]) {
-            let listed = || self.engine.store.details(&server.id).unwrap_or_default().tools;
-            let names = || listed().iter().map(|tool| tool.name.to_string()).collect();
-            self.tools.entry(server.id.clone()).or_insert_with(names);
+        for place in &places {
+            self.learn_tools(*place);
         }
         let candidate = |place: &usize| {
             let server = &self.servers[*place];
@@ -46,6 +48,26 @@ impl<'a> Roster<'a> {
         match naming::owner(records, callee, folder.as_deref(), &candidates, self.engine.machine.os) {
             Owner::Entry(chosen, tool) => Owner::Entry(places[chosen], tool),
             other => other,
+        }
+    }
+
+    /// For an entry and a tool that [`Roster::owner`] has given.
+    pub fn parameters(&self, place: usize, tool: &str) -> &[String] {
+        self.parameters.get(&(self.servers[place].id.clone(), tool.to_owned())).map_or(&[], Vec::as_slice)
+    }
+
+    fn learn_tools(&mut self, place: usize) {
+        let id = &self.servers[place].id;
+        if self.tools.contains_key(id) {
+            return;
+        }
+        let listed = self.engine.store.details(id).unwrap_or_default().tools;
+        self.tools.insert(id.clone(), listed.iter().map(|tool| tool.name.to_string()).collect());
+        for tool in listed {
+            let schema = tool.input_schema.and_then(|schema| serde_json::from_str::<Value>(schema.as_str()).ok());
+            let schema = schema.unwrap_or_default();
+            let names = schema["properties"].as_object().into_iter().flatten().map(|(name, _)| name.clone());
+            self.parameters.insert((id.clone(), tool.name.to_string()), names.collect());
         }
     }
 

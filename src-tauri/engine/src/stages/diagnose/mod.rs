@@ -18,6 +18,7 @@ mod output;
 mod proof;
 mod recorded;
 mod registration;
+mod subject;
 mod surroundings;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,7 @@ pub(crate) use self::answer::{Answer, Judgement, judge_answer, state_of_failure}
 use self::catalogue::Phase;
 use self::outcome::Outcome;
 pub(crate) use self::recorded::{Judged, RecordedCall, judge_recorded};
+pub(crate) use self::subject::Asked;
 use crate::model::cause::{DownloadsOnStart, NoTools};
 use crate::model::{Case, Cause, Code, Diagnosis, Facts, LaunchPlan, Layer, Layers, RawFinding, Severity, State};
 use crate::stages::command::package::PackageLaunch;

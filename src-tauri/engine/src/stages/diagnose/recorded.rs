@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::catalogue::{self, Phase};
 use super::echo::Echo;
+use super::subject::{self, Asked};
 use super::{Answer, Judgement, Outcome, judge_answer, output, state_of_failure};
 use crate::model::cause::{Exited, SignInRequired};
 use crate::model::redact::is_secret_name;
@@ -17,8 +18,7 @@ pub(crate) struct RecordedCall<'a> {
     pub plan: &'a LaunchPlan,
     pub server: &'a str,
     pub tool: &'a str,
-    /// `None` where the record does not have them.
-    pub arguments: Option<&'a Value>,
+    pub asked: Asked<'a>,
     pub answer: &'a RecordedAnswer,
 }
 
@@ -42,6 +42,9 @@ pub(crate) fn judge_recorded(call: &RecordedCall<'_>) -> Judged {
     }
     match judge(call.tool, call.answer) {
         Some(Judgement::Success { .. }) => answered(State::Pass),
+        Some(Judgement::Failure(finding)) if subject::is_callers(&finding.cause, call.asked) => {
+            Judged { outcome: UseOutcome::BadArguments, state: State::Unproven, finding: None }
+        }
         Some(Judgement::Failure(finding)) => match without_arguments(call, finding) {
             Some(finding) => failed(state_of_failure(finding.code()), finding),
             None => answered(State::Unproven),
@@ -88,9 +91,9 @@ fn sign_in_has_lapsed(call: &RecordedCall<'_>) -> bool {
 
 /// The failure as it may be kept. `None` for an ordinary answer whose only error is the user's own words, repeated.
 fn without_arguments(call: &RecordedCall<'_>, finding: RawFinding) -> Option<RawFinding> {
-    let Some(arguments) = call.arguments else { return Some(known_words_only(finding)) };
-    let command = call.plan.process().map_or("", |process| &process.command);
-    let echo = Echo::of(arguments, &[call.server, call.tool, command].join(" "));
+    let Asked::Arguments(arguments) = call.asked else { return Some(known_words_only(finding)) };
+    let launch = call.plan.process().map(|process| format!("{} {}", process.command, process.args.join(" ")));
+    let echo = Echo::of(arguments, &format!("{} {} {}", call.server, call.tool, launch.unwrap_or_default()));
     let cause_in = |clean: &dyn Fn(&str) -> String| match judge(call.tool, &as_error(call.answer, clean)) {
         Some(Judgement::Failure(finding)) => Some(finding),
         _ => None,

@@ -31,7 +31,7 @@ const OF_SERVER: &str = "server = (SELECT key FROM servers WHERE id = ?1)";
 const IS_CALL: &str = "outcome != 'started' AND NOT repeated";
 /// A session that began before the time `?2` may still run the launch of then, until it is seen to start the server.
 const LAUNCHED_SINCE: &str = "at >= ?2 AND (ifnull(session_began, at) >= ?2 OR EXISTS (
-    SELECT 1 FROM client_uses start
+    SELECT 1 FROM client_uses start INDEXED BY client_starts
     WHERE start.outcome = 'started' AND start.server = client_uses.server AND start.session = client_uses.session
       AND start.at BETWEEN ?2 AND client_uses.at))";
 const COUNT: &str = "count(*), sum(outcome != 'answered'), max(at)";
@@ -64,7 +64,9 @@ impl Store {
         id: &str,
         since: DateTime<Utc>,
     ) -> Result<Option<DateTime<Utc>>, StoreError> {
-        let sql = format!("SELECT max(at) FROM client_uses WHERE {OF_SERVER} AND outcome = 'started' AND at >= ?2");
+        let sql = format!(
+            "SELECT max(at) FROM client_uses INDEXED BY client_starts WHERE {OF_SERVER} AND outcome = 'started' AND at >= ?2"
+        );
         let last: Option<Millis> =
             self.read(|db| db.prepare_cached(&sql)?.query_row(params![id, Millis(since)], |row| row.get(0)))?;
         Ok(last.map(|millis| millis.0))
@@ -100,7 +102,7 @@ impl Store {
     pub(crate) fn last_failures(&self, id: &str, most: u32) -> Result<Vec<ClientUse>, StoreError> {
         let sql = format!(
             "SELECT max(at) AS last, tool, outcome, state, finding FROM client_uses
-             WHERE {OF_SERVER} AND {IS_CALL} AND finding NOT NULL GROUP BY tool, finding ORDER BY last DESC LIMIT ?2"
+             WHERE {OF_SERVER} AND outcome = 'failed' AND NOT repeated GROUP BY tool, finding ORDER BY last DESC LIMIT ?2"
         );
         self.read(|db| db.prepare_cached(&sql)?.query_map(params![id, most], client_use)?.collect())
     }

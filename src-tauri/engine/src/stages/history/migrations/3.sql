@@ -15,7 +15,8 @@ CREATE TABLE client_uses (
     -- A log's call that a transcript has too.
     repeated INTEGER NOT NULL
 );
-CREATE INDEX client_uses_by_time ON client_uses (server, at);
+-- It has all that a count needs, since the rows themselves lie in the order of a digest.
+CREATE INDEX client_uses_by_time ON client_uses (server, at, outcome, repeated, session_began, session, kind, tool);
 CREATE INDEX client_uses_by_session ON client_uses (server, session, kind, repeated, at);
 CREATE INDEX client_starts ON client_uses (server, session, at) WHERE outcome = 'started';
 
