@@ -18,8 +18,8 @@ use clap::{Parser, Subcommand};
 use trilight_engine::model::machine::{Frontend, Machine};
 
 use self::commands::{
-    approve, bundle, check, completions, explain, fix, history, list, login, logout, prove, schema, set, settings,
-    status, undo, watch, wrap,
+    accept, approve, bundle, check, completions, explain, fix, history, list, login, logout, prove, schema, set,
+    settings, status, undo, watch, wrap,
 };
 use self::context::Context;
 use self::failure::Failure;
@@ -41,6 +41,7 @@ enum Command {
     Approve(approve::Args),
     Login(login::Args),
     Logout(logout::Args),
+    Accept(accept::Args),
     Watch(watch::Args),
     History(history::Args),
     Usage(commands::usage::Args),
@@ -66,6 +67,7 @@ impl Command {
             Self::Approve(args) => approve::run(args, context),
             Self::Login(args) => login::run(args, context).await,
             Self::Logout(args) => logout::run(args, context).await,
+            Self::Accept(args) => accept::run(args, context),
             Self::Watch(args) => watch::run(args, context).await,
             Self::History(args) => history::run(args, context),
             Self::Usage(args) => commands::usage::run(args, context),

@@ -5,6 +5,8 @@ mod approval;
 mod architecture;
 mod blocked_tools;
 mod bundle;
+mod changed_tools;
+mod check_file;
 mod choices;
 mod clients;
 mod deep_check;

@@ -39,7 +39,9 @@ with scratch() as box:
     subprocess.run([PROMTOOL, "check", "rules", RULES], check=True)
     box.env["MCP_TIMEOUT"] = "6000"
     servers = {"fine": box.scripted("fine"), "slow": box.scripted("slow", delayMs=3200)}
-    servers["dead-key"] = box.scripted("dead-key", answer={"text": "401 Unauthorized: invalid API key", "isError": True})
+    servers["dead-key"] = box.scripted(
+        "dead-key", answer={"text": "401 Unauthorized: invalid API key", "isError": True}
+    )
     box.register(servers | {'a "wrapper"': box.scripted("wrapper", answer={"run": "absent-tool"})})
     (box.home / "rules.yml").write_text(re.sub(r"for: \w+", "for: 0s", RULES.read_text()))
     metrics, web = free_address(), free_address()

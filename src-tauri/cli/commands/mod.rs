@@ -1,5 +1,6 @@
 //! One file for each command: its arguments, and a `run`.
 
+pub mod accept;
 pub mod approve;
 pub mod bundle;
 pub mod check;

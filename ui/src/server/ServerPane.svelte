@@ -18,6 +18,7 @@
   import LayerCards from "./LayerCards.svelte";
   import Schedule from "./Schedule.svelte";
   import Timing from "./Timing.svelte";
+  import ToolChanges from "./ToolChanges.svelte";
   import Tools from "./Tools.svelte";
 
   const TABS = ["timing", "tools", "evidence", "launch", "changes", "checklist", "schedule"] as const;
@@ -82,6 +83,7 @@
 
   {#if page}
     <Cause {row} {page} />
+    {#if page.tool_changes}<ToolChanges {id} diff={page.tool_changes} />{/if}
     <div class="card">
       <Tabs names={TABS} bind:current={tab} label={(name) => t(`window-tab.${name}`)}>
         {#if tab === "timing"}

@@ -1,6 +1,7 @@
 ## Remedies that name the window's buttons, in place of those that name a command or a flag
 
 in-window =
+    .tools-changed = Read the changes, and accept them if you expected them.
     .downloads-on-start = Time it with “Test cold start” under Timing, or install the package and register its program directly.
     .stale-setting--inner = Move it to `{ $new }`; “Review fix” can do that.
     .command-not-found--elsewhere = Give that full path, or add its folder to the entry's PATH; “Review fix” shows the change.

@@ -1,6 +1,7 @@
 ## Remedies that name the window's buttons, in place of those that name a command or a flag
 
 in-window =
+    .tools-changed = 変更内容を確認し、想定どおりであれば受け入れてください。
     .downloads-on-start = 「応答時間」タブの「コールドスタートを計測」で所要時間を確認するか、パッケージをインストールしてそのプログラムを直接登録してください。
     .stale-setting--inner = `{ $new }` に移してください。「修復内容を確認」から行えます。
     .command-not-found--elsewhere = そのフルパスを指定するか、登録の PATH にそのフォルダーを追加してください。変更内容は「修復内容を確認」で表示できます。

@@ -13,7 +13,7 @@ use crate::model::{CallStep, ClientId, Cost, Definition, Query};
 use crate::stages::{clients, process};
 
 /// The lights wait no longer than this for older records.
-const TIME_FOR_RECORDS: Duration = Duration::from_millis(500);
+pub(super) const TIME_FOR_RECORDS: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone)]
 pub enum Target {

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | See where servers stand | `list`, `status`, `history`, `usage`, `explain`, `next_step` |
 //! | Probe them | `check`, `recheck`, `probe`, `call`, `prove`, `watch`, [`deep_check`] |
-//! | Choose | `approve`, `set`, `settings` |
+//! | Choose | `approve`, `accept` with `tool_diff`, `set`, `settings` |
 //! | Sign in | `login`, `logout` |
 //! | Mend | [`fix`], `undo` |
 //! | Ask for help | `export` |
@@ -14,6 +14,7 @@
 //! [`monitor`], [`repair`], [`report`] and [`bundle`] hold what those functions need. The floors below are private, so
 //! the types of theirs that a door draws are exported from here.
 
+mod accept;
 mod approve;
 pub mod bundle;
 mod call;
@@ -42,10 +43,12 @@ mod set;
 mod settings;
 mod status;
 mod survey;
+mod tool_diff;
 mod undo;
 mod usage;
 mod watch;
 
+pub use self::accept::Accepted;
 pub use self::approve::Approved;
 pub use self::call::Trial;
 pub use self::check::{CheckRequest, Checked, Saving, Target};
@@ -61,6 +64,7 @@ pub use self::results::Results;
 pub use self::set::{Monitoring, ServerChange};
 pub use self::settings::{SettingsEdit, assumed_limits};
 pub use self::status::ServerPage;
+pub use self::tool_diff::ToolDiff;
 pub use self::undo::Undone;
 pub use crate::engine::{Attention, Coverage, NameError, Server, Status, Survey, SurveyedFile};
 pub use crate::stages::clients::{limit_is_assumed, usual_file};

@@ -34,6 +34,7 @@ fn verb_for(finding: &Finding, status: &Status) -> Option<&'static str> {
     let server = &status.server;
     match finding.code {
         Code::NeedsApproval => Some("approve"),
+        Code::ToolsChanged => Some("accept"),
         Code::NotProbed | Code::ProxyNotLaunched | Code::StaleResult => Some("check"),
         Code::SignInRequired if login::mends(finding, server) => Some("login"),
         Code::NoSafeCall if !status.suggestions().is_empty() && !server.has_chosen_call() => Some("prove"),

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use chrono::Utc;
 
+use super::check::TIME_FOR_RECORDS;
 use super::error::Error;
 use super::handle::App;
 use super::progress::probe_and_tell;
 use super::results::Results;
 use super::survey;
-use crate::engine::{CallPolicy, ProbeOptions, Server, Status, Trigger, blocking};
+use crate::engine::{CallPolicy, ProbeOptions, RecordsRequest, Server, Status, Trigger, blocking};
 use crate::model::Query;
 use crate::stages::process;
 
@@ -20,6 +21,7 @@ impl App {
         let _ready = process::get_ready();
         let (engine, query) = (self.engine.clone(), query.clone());
         let mut survey = blocking(move || survey::read_and_record(&engine, &query)).await;
+        let all = survey.clone();
         survey.narrow_to(names)?;
 
         let settings = self.settings();
@@ -30,6 +32,8 @@ impl App {
         let mut statuses = self.sweep(&within_cap, CallPolicy::Permitted).await;
         statuses.extend(self.sweep(&at_cap, CallPolicy::WhenDue).await);
         survey.servers = [within_cap, at_cap].concat();
+        self.engine.read_records(&all, RecordsRequest { transcripts: false, time: Some(TIME_FOR_RECORDS) });
+        let statuses = statuses.into_iter().map(|status| self.engine.with_usage(status)).collect();
         self.engine.tidy();
         Ok(Results { survey, statuses, deep: Vec::new(), probed: true })
     }

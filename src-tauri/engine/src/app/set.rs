@@ -30,6 +30,8 @@ pub enum ServerChange {
     DeclineProof,
     /// Removes the saved call and the allowed costs.
     ForgetCheck,
+    /// Takes the changed tools with this digest as the known ones.
+    AcceptTools(String),
 }
 
 /// How a server is monitored.
@@ -87,6 +89,7 @@ impl App {
                 let cost = engine.detailed_status(server).permissible_cost();
                 self.allow_costs(server, cost.as_slice())
             }
+            ServerChange::AcceptTools(digest) => engine.accept_tools(server, digest),
             ServerChange::ForgetCheck => engine.save_check(server, |check| *check = SavedCheck::default()),
         }
     }

@@ -9,6 +9,7 @@ use super::handle::App;
 use super::repair;
 use super::report::{ApprovalRequest, ConfigHistory, ServerDetail, ServerUsage};
 use super::results::Results;
+use super::tool_diff::ToolDiff;
 use super::{login, logout, survey};
 use crate::engine::Survey;
 use crate::model::{Cost, Query, Suggestion};
@@ -22,6 +23,7 @@ pub struct ServerPage {
     pub approval: Option<ApprovalRequest>,
     /// `None` where the store cannot be read.
     pub usage: Option<ServerUsage>,
+    pub tool_changes: Option<ToolDiff>,
     pub checklist: Vec<ChecklistItem>,
     /// The cost of a call that one click may permit.
     pub permissible: Option<Cost>,
@@ -56,6 +58,7 @@ impl App {
             history: ConfigHistory::of(engine, server),
             approval: self.approval_request(server),
             usage: ServerUsage::stored(engine, &status),
+            tool_changes: ToolDiff::of(engine, server),
             checklist: bundle::checklist(engine, &status),
             permissible: status.permissible_cost(),
             suggestions: if server.has_chosen_call() { Vec::new() } else { status.suggestions().to_vec() },

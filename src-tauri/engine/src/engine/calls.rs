@@ -45,6 +45,9 @@ impl Engine {
             CallPolicy::Suggested(ids) => {
                 self.accepted_suggestion(server, ids, introduction).map_or(CallChoice::NoSafeCall, CallChoice::Make)
             }
+            _ if !server.project_steps().is_empty() => {
+                self.users_call(server.project_steps(), CallSource::Project, server, introduction)
+            }
             _ if !saved.steps.is_empty() => self.saved_call(&saved, server, introduction),
             _ => self.recipes().choose(&server.plan, introduction, &self.allowed(server, &options.allow)),
         }

@@ -64,6 +64,7 @@ impl Engine {
         }
         self.prepare_next_call(server, evidence, options, &mut verdict);
         if !options.unrecorded {
+            verdict.findings.extend(self.review_tools(server, evidence, &redactor));
             self.raw_findings.keep(server, diagnosis.findings, !evidence.calls.is_empty());
             self.record(server, &mut verdict, !evidence.calls.is_empty());
         }

@@ -6,6 +6,7 @@ mod conclude;
 pub mod guard;
 mod health;
 mod history;
+mod known_tools;
 mod launch_lock;
 mod load;
 mod modes;
@@ -28,6 +29,7 @@ mod streaks;
 mod suggestions;
 mod summary;
 mod survey;
+mod tool_set;
 mod usage;
 mod validity;
 

@@ -25,6 +25,7 @@ fn can_share(a: &Server, b: &Server) -> bool {
         && a.plan.tool_filter == b.plan.tool_filter
         && a.check == b.check
         && a.behind == b.behind
+        && a.project_steps() == b.project_steps()
         && a.mode() == b.mode()
 }
 

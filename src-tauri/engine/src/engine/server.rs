@@ -2,7 +2,7 @@
 
 use crate::model::machine::Machine;
 use crate::model::redact::{Redacted, Redactor};
-use crate::model::{Finding, LaunchPlan, Registration, RemotePlan, Traits};
+use crate::model::{CallStep, Finding, LaunchPlan, Registration, RemotePlan, Traits};
 use crate::stages::history::{Mode, Record, SavedCheck, Settings};
 
 /// Why a server must not be launched.
@@ -90,6 +90,18 @@ impl Server {
 
     /// Somebody wrote its call down, and no suggestion is to replace that.
     pub fn has_chosen_call(&self) -> bool {
+        self.has_own_call() || !self.project_steps().is_empty()
+    }
+
+    /// The call of its project's check file. It comes before a saved guess, and gives way to the user's own call.
+    pub fn project_steps(&self) -> &[CallStep] {
+        match &self.registration.context.project_check {
+            Some(check) if !self.has_own_call() => check.call.as_slice(),
+            _ => &[],
+        }
+    }
+
+    fn has_own_call(&self) -> bool {
         self.check.as_ref().is_some_and(|check| !check.steps.is_empty() && !check.guessed)
     }
 

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use strum::Display;
 use ts_rs::TS;
 
-use super::{ClientId, Limit, RawFinding, ToolFilter, Transport};
+use super::{CallStep, ClientId, Limit, RawFinding, ToolFilter, Transport};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, JsonSchema, Display)]
 #[serde(rename_all = "lowercase")]
@@ -124,12 +124,21 @@ pub struct Context {
     /// Variables that the client may get from a project file which Trilight does not apply.
     pub withheld: Vec<String>,
     pub tool_filter: ToolFilter,
+    pub project_check: Option<ProjectCheck>,
 }
 
 impl std::fmt::Debug for Context {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Context").field("folder", &self.folder).finish_non_exhaustive()
     }
+}
+
+/// What a project's `trilight.toml` asks of one server.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ProjectCheck {
+    pub call: Option<CallStep>,
+    /// Each must be listed.
+    pub tools: Vec<String>,
 }
 
 /// Whether the client would start the server. Each reason not to comes with a finding.

@@ -102,6 +102,9 @@ pub(crate) fn warnings(engine: &Engine, language: Language) -> Vec<String> {
 
 /// The call that a probe would make, as far as it is known before one.
 pub(crate) fn foreseen_call(engine: &Engine, server: &Server, language: Language) -> String {
+    if let Some(step) = server.project_steps().first() {
+        return language.format("foreseen-project", &[("tool", &server.redactor.text(&step.tool))]);
+    }
     let saved = server.check.clone().unwrap_or_default();
     if let Some(step) = saved.steps.first() {
         let (tool, cost) = (server.redactor.text(&step.tool), saved.cost.unwrap_or_default());

@@ -32,6 +32,9 @@ pub enum ConfigSyntax {
     Unverified { kind: String },
     Recipe { path: String },
     RecipesUnread { path: String },
+    CheckFile,
+    CheckFileNotUtf8,
+    CheckFileUnread,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,6 +94,12 @@ pub enum ConfigEntryInvalid {
     RecipeUnrecognisable { path: String },
     RecipeEmptyText { path: String },
     RecipePlaceholder { path: String },
+    CheckUnknownKey { key: String, allowed: String },
+    CheckNotText { key: String },
+    CheckNotATable { key: String },
+    CheckNotNames,
+    CheckNoCall { key: String },
+    CheckNoServer { server: String },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -146,6 +146,11 @@ pub enum Cause {
     ToolNameTooLong(ToolNameTooLong),
     #[from]
     TooManyTools(TooManyTools),
+    #[from]
+    ToolsChanged(ToolsChanged),
+    ToolMissing {
+        tools: String,
+    },
     // Layer 3
     #[from]
     InnerProgramMissing(InnerProgramMissing),

@@ -94,6 +94,39 @@ pub enum NotProbed {
     DailyCap,
 }
 
+/// A variant names the first of the changes that can do harm.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "variant", rename_all = "kebab-case")]
+pub enum ToolsChanged {
+    #[serde(rename = "")]
+    Plain(ToolCounts),
+    Gone {
+        tool: String,
+        #[serde(flatten)]
+        counts: ToolCounts,
+    },
+    Writes {
+        tool: String,
+        #[serde(flatten)]
+        counts: ToolCounts,
+    },
+    Demands {
+        tool: String,
+        argument: String,
+        #[serde(flatten)]
+        counts: ToolCounts,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ToolCounts {
+    pub added: Count,
+    pub removed: Count,
+    pub altered: Count,
+}
+
 /// The words of the `trilight approve` line that the remedy offers, quoted for the user's shell.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -1,5 +1,6 @@
 //! Layer 2 in depth: what this client will make of the tools that the server lists.
 
+mod demands;
 mod output;
 mod schema;
 
@@ -23,6 +24,7 @@ pub fn judge(case: &Case<'_>, listing: &Listing) -> (State, Vec<RawFinding>) {
     let kept = case.kept_tools();
     let checks = [
         empty(listing),
+        demands::missing(case, &kept),
         all_blocked(case, listing),
         noise(case),
         undeclared(case, listing),

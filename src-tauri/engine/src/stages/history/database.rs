@@ -21,6 +21,7 @@ const STEPS: &[M<'static>] = &[
     M::up(include_str!("migrations/2.sql")),
     M::up(include_str!("migrations/3.sql")),
     M::up(include_str!("migrations/4.sql")),
+    M::up(include_str!("migrations/5.sql")),
 ];
 const HEADER: &[u8] = b"SQLite format 3\0";
 pub(super) const BUSY_WAIT: Duration = Duration::from_secs(10);

@@ -3,6 +3,7 @@
 mod columns;
 mod database;
 mod key;
+mod known_tools;
 mod probes;
 mod records;
 mod retention;

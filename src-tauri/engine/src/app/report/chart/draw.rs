@@ -180,13 +180,24 @@ impl Canvas<'_> {
         for x in self.series.changes.iter().map(|at| self.x(*at)) {
             self.area.draw(&PathElement::new([(x, TOP), (x, BOTTOM)], UNPROVEN))?;
         }
-        let Some(last) = self.series.changes.last() else { return Ok(()) };
-        // The other two labels belong to a height, so this one gives way.
+        if let Some(x) = self.series.tools_changed.map(|at| self.x(at)) {
+            self.area.draw(&DashedPathElement::new([(x, TOP), (x, BOTTOM)], 3, 3, WARN.stroke_width(2)))?;
+        }
+        // The other two labels belong to a height, so these give way.
         let last_cold = self.series.samples.iter().rev().find_map(|sample| sample.cold_ms);
-        let taken = [last_cold.map(|ms| self.y(ms)), limit.ms.map(|ms| self.limit_label_y(ms))];
-        let is_free = |y: &i32| taken.iter().flatten().all(|other| (y - other).abs() >= LABEL_HEIGHT);
-        let y = (TOP + 48..BOTTOM).find(is_free).unwrap_or(BOTTOM);
-        self.label_beside(&self.language.text("chart-config-changed"), (self.x(*last), y), TEXT)
+        let mut taken = vec![last_cold.map(|ms| self.y(ms)), limit.ms.map(|ms| self.limit_label_y(ms))];
+        let marks = [
+            ("chart-config-changed", self.series.changes.last().copied()),
+            ("chart-tools-changed", self.series.tools_changed),
+        ];
+        for (label, at) in marks {
+            let Some(at) = at else { continue };
+            let is_free = |y: &i32| taken.iter().flatten().all(|other| (y - other).abs() >= LABEL_HEIGHT);
+            let y = (TOP + 48..BOTTOM).find(is_free).unwrap_or(BOTTOM);
+            self.label_beside(&self.language.text(label), (self.x(at), y), TEXT)?;
+            taken.push(Some(y));
+        }
+        Ok(())
     }
 
     fn handshakes(&self) -> Drawn {

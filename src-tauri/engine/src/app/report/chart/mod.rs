@@ -104,6 +104,9 @@ impl Chart {
         let mut series = Series::new(&days, &probes, from, now, engine.settings().longest_probe_interval());
         let changes = engine.revisions(id).into_iter().skip(1).map(|revision| revision.at);
         series.changes = changes.filter(|at| (series.from..=series.to).contains(at)).collect();
+        let pending = engine.known_tools_by_id(id).and_then(|known| known.pending);
+        // An older change still waits for the user, so it is marked at the edge.
+        series.tools_changed = pending.map(|pending| pending.since.clamp(series.from, series.to));
         Ok(draw::chart(&series, client, limit, language, width.clamp(360, 4000)))
     }
 }

@@ -28,6 +28,8 @@ pub(super) struct Series {
     pub samples: Vec<Sample>,
     /// When the entry was seen to have changed.
     pub changes: Vec<DateTime<Utc>>,
+    /// When the tools were seen to have changed, until the user accepts them.
+    pub tools_changed: Option<DateTime<Utc>>,
 }
 
 impl Series {
@@ -48,7 +50,7 @@ impl Series {
         } else {
             all
         };
-        Self { from, to, samples, changes: Vec::new() }
+        Self { from, to, samples, changes: Vec::new(), tools_changed: None }
     }
 
     /// The stretches that one line may join: none spans a failure or a time without probes.

@@ -1,5 +1,6 @@
 //! One pass over the clients' files: what has been read, which projects there are, and what was found.
 
+mod check_file;
 mod decode;
 mod entry;
 mod file;
@@ -108,7 +109,8 @@ impl<'a> Survey<'a> {
         self.register(entries, ad_hoc);
     }
 
-    pub(super) fn finish(self) -> Inventory {
+    pub(super) fn finish(mut self) -> Inventory {
+        self.apply_check_files();
         let mut looked: Vec<_> = self.looked.into_iter().collect();
         looked.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         Inventory { files: self.files, registrations: self.registrations, looked }
