@@ -136,10 +136,14 @@ fn an_entry_past_a_limit_is_refused_and_its_neighbour_is_not() {
         "long": { "command": "demo", "args": ["x".repeat(300_000)] },
         "many": { "command": "demo", "args": vec!["x"; 4097] },
         "crowded": { "command": "demo", "env": variables },
+        "n".repeat(300_000): { "command": "demo" },
         "fine": sandbox.server("s", json!({})),
     }));
+    let including =
+        json!({ "type": "stdio", "command": "demo", "envFile": sandbox.write("huge.env", "A=1\n".repeat(3 << 20)) });
+    sandbox.write_json(".cursor/mcp.json", json!({ "mcpServers": { "including": including } }));
     let report = sandbox.check(&[]);
-    for name in ["long", "many", "crowded"] {
+    for name in ["long", "many", "crowded", "including", &"n".repeat(256)] {
         assert_eq!(codes(report.expect(name, "skipped skipped skipped", &[])), ["limit-exceeded"]);
     }
     report.expect("fine", "pass pass pass", &[]);

@@ -152,10 +152,13 @@ proptest! {
         sandbox.run(&["check", "--client", "claude-code", "--project", project]);
         // A saved call's arguments are stored as they are written, so the store is read before that.
         outputs.extend(stored());
-        let commands: [&[&str]; 10] = [
+        let commands: [&[&str]; 13] = [
             &[&call[..], &["--save"]].concat(),
             &["check", "--verbose", "--project", project],
-            &["check", "--verbose", "--json", "--project", project],
+            &["check", "--verbose", "--json", "--project", project, "--junit", "junit.xml"],
+            &["status", "--verbose", "--project", project],
+            &["prove", "--json", "--project", project],
+            &["usage", "--json"],
             &["list", "--verbose", "--project", project],
             &["history", "dying", "--json"],
             &["history", "failing"],
@@ -168,6 +171,7 @@ proptest! {
         let members = bundle(&sandbox, &["--project", project]);
         prop_assert!(members["report.html"].matches("fatal: refused").count() > 40, "the evidence went with the secrets");
         outputs.extend(members.into_values());
+        outputs.push(fs::read_to_string(sandbox.home.join("junit.xml")).unwrap());
         outputs.push(Watch::start(&sandbox, &["--project", project]).next().to_string());
         for output in outputs {
             prop_assert_eq!(garden.found_in(&output), None);

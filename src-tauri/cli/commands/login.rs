@@ -40,7 +40,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<ExitCode, Failure>
     let login = app.begin_login(&server, options).await.map_err(failed)?;
 
     let has_browser = !no_browser && open::that_detached(login.address()).is_ok();
-    anstream::eprintln!("{}", language.text(if has_browser { "login-opened" } else { "login-open" }));
+    render::tell(&language.text(if has_browser { "login-opened" } else { "login-open" }));
     render::print(&format!("{}\n", login.address()))?;
     let pasted = async { if has_browser { std::future::pending().await } else { paste(&login, language).await } };
     let storage = login.finish(pasted).await.map_err(failed)?;

@@ -55,8 +55,9 @@ fn option(flag: &str, value: &str, names_user: bool, found: &mut Spellings) {
     }
     match (value.split_once('='), value.split_once(':')) {
         (_, Some((name, value))) if HEADER_FLAGS.contains(&flag) => header(name, value.trim(), found),
-        // A container's `--user 1000:1000` or `node:node` holds none.
-        (_, Some((user, password))) if USER_FLAGS.contains(&flag) && user != password && may_be_password(password) => {
+        (_, Some((user, password)))
+            if USER_FLAGS.contains(&flag) && !is_group(user, password) && may_be_password(password) =>
+        {
             credential(password, found);
         }
         (Some((name, value)), _)
@@ -64,10 +65,15 @@ fn option(flag: &str, value: &str, names_user: bool, found: &mut Spellings) {
         {
             variable(name, value, VARIABLE_FLAGS.contains(&flag), found);
         }
-        // A long flag would have said so if it took a password.
-        _ if !flag.starts_with("--") && is_like_a_password(value) => found.add(value),
+        // A long flag would have said so if it took a password, and `-m` names a module.
+        _ if !flag.starts_with("--") && flag != "-m" && is_like_a_password(value) => found.add(value),
         _ => {}
     }
+}
+
+/// A container's `--user node:staff` holds no password.
+fn is_group(user: &str, word: &str) -> bool {
+    word == user || ["root", "staff", "users", "wheel", "nogroup", "docker"].contains(&word)
 }
 
 fn may_be_password(word: &str) -> bool {

@@ -76,6 +76,12 @@ fn ordinary_paths_flags_and_prose_stay() {
         "4096",
         "--no-auth",
         "stdio",
+        "-m",
+        "Notes2Server",
+        "--user",
+        "node:staff",
+        "git@example.test:acme/kit.git",
+        "npm:kit@2",
     ];
     let line = args.join(" ");
     assert_eq!(with_args(&args).text(&line).as_str(), line);

@@ -3,11 +3,13 @@
 use crate::model::cause::{EmptySecret, StaleSetting, UnexpandedPath, UnsetVariable};
 use crate::model::machine::Machine;
 use crate::model::redact::{is_example, is_secret_name};
-use crate::model::{Basis, Cause, Environment, RawFinding, Registration, SpawnStyle, Standing};
+use crate::model::{Basis, Cause, Environment, RawFinding, Registration, Severity, SpawnStyle, Standing};
 use crate::stages::clients::expansion::{Expander, Field, Form, Gap, Reference, starts_with_tilde};
 use crate::stages::clients::rules::Start;
 use crate::stages::clients::rules_of;
 
+/// Of one entry. Nobody reads more, and each is compared with all before it.
+const MOST_WARNINGS: usize = 100;
 const FOLDER_VARIABLES: [&str; 8] = ["HOME", "PATH", "PWD", "APPDATA", "LOCALAPPDATA", "USERPROFILE", "TEMP", "TMPDIR"];
 
 pub(super) struct Values<'a> {
@@ -112,7 +114,8 @@ impl<'a> Values<'a> {
     pub fn report(&mut self, finding: RawFinding) {
         let finding = finding.client(self.registration.identity.client);
         let is_in_use = !matches!(self.registration.standing, Standing::Disabled | Standing::Shadowed);
-        if is_in_use && !self.findings.contains(&finding) {
+        let has_room = self.findings.len() < MOST_WARNINGS || finding.severity == Severity::Error;
+        if is_in_use && has_room && !self.findings.contains(&finding) {
             self.findings.push(finding);
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::limits::Budget;
+use super::limits::{Budget, LONGEST_NAME};
 use super::{Entry, Layer, Survey};
 use crate::model::cause::{
     ConfigBom, ConfigEntryInvalid, ConfigSyntax, ConfigWrongRootKey, Count, LimitExceeded, Shadowed,
@@ -138,7 +138,8 @@ impl Survey<'_> {
             let pointer: Vec<String> = pointer.iter().copied().chain([key]).map(str::to_owned).collect();
             let line = document.line_of(&pointer);
             let source = Source { path: path.to_owned(), line, format: dialect.format, pointer };
-            if let Some(refusal) = budget.refusal(value) {
+            if let Some(refusal) = budget.refusal(name, value) {
+                let name = &name[..name.floor_char_boundary(LONGEST_NAME)];
                 let mut unread = Entry::new(name, Value::Null, source, layer);
                 unread.reject(self.about(path, refusal.line(line.unwrap_or(1))));
                 return unread;

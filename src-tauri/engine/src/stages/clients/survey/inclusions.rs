@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::limits::{MOST_ENTRY_BYTES, entry_too_large};
 use super::{Entry, Survey};
 use crate::model::cause::ConfigEntryInvalid;
 use crate::model::{Definition, RawFinding, Severity};
@@ -14,8 +15,11 @@ impl Survey<'_> {
         let mut findings = Vec::new();
         // Only a client whose rules are known fails on a file that is missing.
         let severity = if self.rules().launch.opening.verified { Severity::Error } else { Severity::Warning };
-        let mut missing = |path: String| {
-            findings.push(RawFinding::new(ConfigEntryInvalid::MissingFile { path }, severity));
+        let machine = self.machine;
+        let mut unread = |path: &Path| {
+            let is_too_large = path.metadata().is_ok_and(|file| file.is_file() && file.len() > MOST_ENTRY_BYTES as u64);
+            let missing = ConfigEntryInvalid::MissingFile { path: machine.abbreviate(path) };
+            findings.push(if is_too_large { entry_too_large() } else { RawFinding::new(missing, severity) });
         };
 
         let env_file = dialect.shape.env_file.and_then(|key| entry.value[key].as_str()).map(str::to_owned);
@@ -37,7 +41,7 @@ impl Survey<'_> {
                 entry.pin_variables(&path, &variables);
                 entry.context.env_file = variables;
             } else {
-                missing(self.machine.abbreviate(&path));
+                unread(&path);
             }
         }
 
@@ -57,7 +61,7 @@ impl Survey<'_> {
                     entry.pinned.insert(placeholder.clone(), text.trim().to_owned());
                     entry.context.placeholders.insert(placeholder, text.trim().to_owned());
                 }
-                None => missing(self.machine.abbreviate(&path)),
+                None => unread(&path),
             }
         }
         findings

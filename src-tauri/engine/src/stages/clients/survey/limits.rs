@@ -6,6 +6,8 @@ use crate::model::RawFinding;
 use crate::model::cause::{Count, LimitExceeded};
 
 pub(super) const MOST_ENTRY_BYTES: usize = 256 << 10;
+/// A refused entry is listed under this many bytes of its name.
+pub(super) const LONGEST_NAME: usize = 256;
 /// Of arguments, of variables, and of headers.
 const MOST_ITEMS: usize = 4096;
 /// Of all the entries in one table.
@@ -19,8 +21,9 @@ pub(super) struct Budget {
 
 impl Budget {
     /// Why this entry is refused, if it is.
-    pub fn refusal(&mut self, entry: &Value) -> Option<RawFinding> {
+    pub fn refusal(&mut self, name: &str, entry: &Value) -> Option<RawFinding> {
         let (bytes, items) = measure(entry);
+        let bytes = bytes + name.len();
         if items > MOST_ITEMS {
             return Some(RawFinding::error(LimitExceeded::EntryTooMany { most: Count(MOST_ITEMS) }));
         }
