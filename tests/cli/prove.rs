@@ -104,8 +104,32 @@ fn a_guess_that_never_reaches_the_service_in_the_launch_proves_nothing() {
     let entry = with(sandbox.server("s", shop()), json!({ "env": { "SHOP_URL": "http://127.0.0.1:9" } }));
     sandbox.register(json!({ "s": entry }));
     let report = sandbox.check(&["--allow", "remote"]);
-    let server = report.expect("s", "pass pass unproven", &["no-safe-call"]);
-    assert_eq!((&server["called"], &server["suggestions"][0]["tool"]), (&json!("whoami"), &json!("list_orders")));
+    report.expect("s", "pass pass unproven", &["no-safe-call"]);
+    assert_eq!(called(&sandbox, "s"), ["whoami", "list_orders", "get_status"]);
+}
+
+#[test]
+fn a_guess_that_is_a_dead_end_gives_way_to_the_next_and_is_remembered() {
+    for refusal in ["Missing required argument: realm", "The ADMIN_TOKEN environment variable is required"] {
+        let sandbox = Sandbox::new();
+        assert_eq!(sandbox.run(&["settings", "--observer", "false"]).code, 0);
+        let answers = json!({ "answers": { "whoami": { "text": refusal, "isError": true } } });
+        let entry = with(sandbox.server("s", with(shop(), answers)), json!({ "env": { "SHOP": "tea" } }));
+        sandbox.register(json!({ "s": entry }));
+        for _ in 0..2 {
+            sandbox.check(&["--allow", "remote"]).expect("s", "pass pass pass", &[]);
+        }
+        assert_eq!(called(&sandbox, "s"), ["whoami", "list_orders", "list_orders"]);
+    }
+}
+
+#[test]
+fn a_guess_that_shows_a_fault_is_the_only_call() {
+    let sandbox = Sandbox::new();
+    let answer = json!({ "answer": { "text": "The SHOP_TOKEN environment variable is required", "isError": true } });
+    sandbox.register(json!({ "s": sandbox.server("s", with(shop(), answer)) }));
+    sandbox.check(&["--allow", "remote"]).expect("s", "pass pass fail", &["env-missing"]);
+    assert_eq!(called(&sandbox, "s"), ["whoami"]);
 }
 
 #[test]

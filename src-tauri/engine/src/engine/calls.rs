@@ -49,7 +49,11 @@ impl Engine {
                 self.users_call(server.project_steps(), CallSource::Project, server, introduction)
             }
             _ if !saved.steps.is_empty() => self.saved_call(&saved, server, introduction),
-            _ => self.recipes().choose(&server.plan, introduction, &self.allowed(server, &options.allow)),
+            _ => {
+                let allowed = self.allowed(server, &options.allow);
+                let best = self.recipes().choose(&server.plan, introduction, &allowed);
+                self.avoid_dead_ends(server, best, introduction, &allowed)
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 mod approval;
 mod calls;
 mod conclude;
+mod dead_ends;
 pub mod guard;
 mod health;
 mod history;

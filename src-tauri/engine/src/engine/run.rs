@@ -8,6 +8,7 @@ use chrono::Utc;
 use futures_util::FutureExt;
 
 use super::conclude::Observed;
+use super::dead_ends::{MOST_FOLLOW_UPS, made_a_guess};
 use super::load::LoadMeter;
 use super::pauses::PauseMeter;
 use super::queue::Ticket;
@@ -56,7 +57,7 @@ impl Run<'_> {
         if may_repeat && let Some(calling) = self.repetition_of(&attempt) {
             attempt = self.attempt(calling).await;
         }
-        let Attempt { evidence, pauses, load } = attempt;
+        let Attempt { evidence, pauses, load } = self.past_dead_ends(attempt, may_repeat).await;
         if pauses.has_slept() || pauses.was_paused() && self.looks_slow(&evidence) {
             return None;
         }
@@ -64,6 +65,29 @@ impl Run<'_> {
         let cold = if self.options.cold { self.cold_start().await } else { None };
         let staleness = if self.options.registry { inspect::registry::staleness(&leader.plan).await } else { None };
         Some(Observed { evidence, cold, staleness, was_saturated })
+    }
+
+    /// A probe that somebody asked for goes on to the next guess at once. The schedule does so at its next call.
+    async fn past_dead_ends(&self, mut attempt: Attempt, may_repeat: bool) -> Attempt {
+        let goes_on = may_repeat && self.options.call == CallPolicy::Permitted;
+        let mut follow_ups = if goes_on { MOST_FOLLOW_UPS } else { 0 };
+        while !self.options.unrecorded && made_a_guess(&attempt.evidence) {
+            let (engine, leader, options) = (self.engine.clone(), self.servers[0].clone(), self.options.clone());
+            let (noted, has_next) = blocking(move || {
+                let has_next = engine.note_guess(&leader, &options, &attempt.evidence);
+                (attempt, has_next)
+            })
+            .await;
+            if !has_next || follow_ups == 0 {
+                return noted;
+            }
+            follow_ups -= 1;
+            attempt = self.attempt(Calling::IfDue).await;
+            if attempt.evidence.calls.is_empty() {
+                return noted;
+            }
+        }
+        attempt
     }
 
     /// How to repeat an attempt whose times were not the server's own. `None` if it stands.

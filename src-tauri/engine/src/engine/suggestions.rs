@@ -35,7 +35,7 @@ impl Engine {
         }
     }
 
-    /// The best first. A call that has just proved nothing is not among them.
+    /// The best first. A call that has just proved nothing is not among them, and an earlier dead end comes last.
     fn suggestions(&self, server: &Server, evidence: &Evidence, introduction: Introduction<'_>) -> Vec<Suggestion> {
         let was_made = |plan: &CallPlan| evidence.calls.iter().any(|call| call.tool == plan.steps[0].tool);
         let suggestion = |plan: CallPlan| {
@@ -48,7 +48,11 @@ impl Engine {
                 cost: plan.cost,
             }
         };
-        let plans = self.recipes().suggest(&server.plan, introduction);
+        let mut plans = self.recipes().suggest(&server.plan, introduction);
+        let dead_ends = self.current_record(&server.id).map(|record| record.schedule.dead_ends).unwrap_or_default();
+        if !dead_ends.is_empty() {
+            plans.sort_by_cached_key(|plan| dead_ends.contains(&self.suggestion_id(server, plan)));
+        }
         plans.into_iter().filter(|plan| !was_made(plan)).take(MOST_SUGGESTIONS).map(suggestion).collect()
     }
 
@@ -64,7 +68,7 @@ impl Engine {
     }
 
     /// A yes is for this tool, at this cost, with this launch. The name that the user saw is redacted, and is never run.
-    fn suggestion_id(&self, server: &Server, plan: &CallPlan) -> String {
+    pub(super) fn suggestion_id(&self, server: &Server, plan: &CallPlan) -> String {
         let parts = [self.launch_key(server), plan.steps[0].tool.clone(), plan.cost.to_string()];
         self.store.key().digest(parts.iter().map(String::as_str))
     }

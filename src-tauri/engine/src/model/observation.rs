@@ -1,5 +1,6 @@
 //! What the observer saw a server do: start a program, open a connection, get a status.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -26,18 +27,33 @@ pub enum ObserverUse {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Observation {
     pub used: ObserverUse,
-    /// Those before the call included, whose connections the call may have used.
-    pub attempts_since_launch: usize,
-    pub failures_since_launch: usize,
+    /// Since its launch, it has opened a connection or started a program whose traffic the observer cannot follow. The
+    /// call may have gone through that.
+    pub has_unseen_channel: bool,
+    /// Since its launch, something that it tried has failed or was refused.
+    pub saw_a_failure: bool,
 }
 
 impl Observation {
-    pub fn is_watching(&self) -> bool {
-        matches!(self.used, ObserverUse::Node | ObserverUse::Python)
+    pub fn new(used: ObserverUse, since_launch: &[Attempt]) -> Self {
+        use AttemptResult::{Failed, Opened, Pending, Status};
+        // Where one request to an address was seen, every other would have been.
+        let has_replied = |attempt: &&Attempt| matches!(attempt.result, Status(200..));
+        let followed: HashSet<_> = since_launch.iter().filter(has_replied).map(|it| it.target.name()).collect();
+        let is_unseen_channel = |attempt: &Attempt| match attempt.result {
+            Opened | Pending => !followed.contains(attempt.target.name()),
+            result => result == Status(101),
+        };
+        let is_failure = |attempt: &Attempt| matches!(attempt.result, Failed(_) | Status(401 | 403 | 500..));
+        Self {
+            used,
+            has_unseen_channel: since_launch.iter().any(is_unseen_channel),
+            saw_a_failure: since_launch.iter().any(is_failure),
+        }
     }
 
-    pub fn reached_any_since_launch(&self) -> bool {
-        self.attempts_since_launch > self.failures_since_launch
+    pub fn is_watching(&self) -> bool {
+        matches!(self.used, ObserverUse::Node | ObserverUse::Python)
     }
 }
 

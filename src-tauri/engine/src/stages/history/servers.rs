@@ -108,6 +108,8 @@ pub struct ScheduleState {
     pub last_call: Option<LastCall>,
     /// How many calls in a row met a rate limit or a quota.
     pub refusals: u32,
+    /// The ids of the guesses that said nothing of the server, the latest first.
+    pub dead_ends: Vec<String>,
     /// A probe has met the client's own copy.
     pub collided: bool,
     /// The fingerprint of a launch that stopped to wait for a sign-in in the browser.

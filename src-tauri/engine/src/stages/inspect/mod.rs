@@ -60,10 +60,11 @@ pub(crate) fn gather(machine: &Machine, case: &Case<'_>, state: State, cause: Op
     facts
 }
 
-/// The call was a remote guess, and the server was not seen to reach anything for it, nor before it.
+/// The call was a remote guess, and the server was not seen to try anything for it.
 fn guessed_unseen(case: &Case<'_>) -> bool {
     let is_guess = matches!(&case.evidence.choice, Some(CallChoice::Make(plan)) if plan.is_remote_guess());
-    is_guess && !case.evidence.observation.reached_any_since_launch()
+    let tried_nothing = case.evidence.calls.iter().all(|call| call.attempts.is_empty());
+    is_guess && tried_nothing && !case.evidence.observation.has_unseen_channel
 }
 
 impl Facts {

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 use self::events::Presence;
 use self::runtime::Runtime;
-use crate::model::{Attempt, AttemptResult, Observation, ObserverUse, Origin, Os, ProcessPlan};
+use crate::model::{Attempt, Observation, ObserverUse, Origin, Os, ProcessPlan};
 
 const NODE_SCRIPT: &str = include_str!("../../../data/observer/observer.cjs");
 const PYTHON_SCRIPT: &str = include_str!("../../../data/observer/sitecustomize.py");
@@ -87,9 +87,7 @@ impl Observer {
             (Presence::Watching, Runtime::Python) => ObserverUse::Python,
             (Presence::Absent | Presence::HandedOver, _) => ObserverUse::Unsuited,
         };
-        let attempts = events::attempts(&notes);
-        let failures = attempts.iter().filter(|attempt| matches!(attempt.result, AttemptResult::Failed(_)));
-        Observation { used, attempts_since_launch: attempts.len(), failures_since_launch: failures.count() }
+        Observation::new(used, &events::attempts(&notes))
     }
 
     fn events_file(&self) -> PathBuf {

@@ -154,6 +154,12 @@ impl Recipes {
         guesses.iter().filter(|guess| guess.is_worth_suggesting()).map(Guess::plan).collect()
     }
 
+    /// The permitted guesses that are worth a try once the best one has said nothing of the server.
+    pub fn follow_ups(plan: &LaunchPlan, introduction: Introduction<'_>, allowed: &Allowed) -> Vec<CallPlan> {
+        let guesses = guess::guesses(plan, introduction.tools);
+        guesses.iter().filter(|guess| allowed.for_guesses.contains(&guess.cost)).filter_map(Guess::follow_up).collect()
+    }
+
     /// The guess that calls this tool, if the tool is still safe to guess.
     pub fn guess_of(plan: &LaunchPlan, introduction: Introduction<'_>, tool: &str) -> Option<CallPlan> {
         guess::guesses(plan, introduction.tools).iter().find(|guess| guess.tool == tool).map(Guess::plan)

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::vocabulary::{ACTIONS, ACTIONS_OR_NOUNS, READING_VERBS, REPORTING_VERBS, is_form_of};
+use super::vocabulary::{ACTIONS, ACTIONS_OR_NOUNS, READING_VERBS, REPORTING_VERBS, is_form_of, is_plural};
 
 /// What a tool does is said first.
 const LONGEST_READ: usize = 2000;
@@ -98,8 +98,12 @@ impl Description {
         is_form_of(first, READING_VERBS) || is_form_of(first, REPORTING_VERBS)
     }
 
+    /// As "Returns a list of hosts" and "Get all hosts" do.
     pub fn begins_by_listing(&self) -> bool {
-        self.sentences.first().is_some_and(|words| words.iter().take(3).any(|word| is_form_of(word, &["list"])))
+        let opening = || self.sentences.first().into_iter().flatten().take(3);
+        let is_many = |word: &String| word == "all" || is_plural(word) && word != "details";
+        opening().any(|word| is_form_of(word, &["list"]))
+            || self.begins_by_reading() && opening().nth(1).is_some_and(is_many)
     }
 
     /// Whether it has one of these phrases, and does not deny it.

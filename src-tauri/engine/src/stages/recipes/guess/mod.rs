@@ -38,6 +38,17 @@ impl Guess<'_> {
         self.rank.kind != Kind::Greeting
     }
 
+    /// The first guess may have failed because the service is down, so the next must not pass by a local answer.
+    pub fn follow_up(&self) -> Option<CallPlan> {
+        let proof = match self.rank.kind {
+            _ if self.proof == Proof::Reach => return None,
+            Kind::WhoAmI | Kind::List => Proof::ReachIfObserved,
+            Kind::Health | Kind::Status | Kind::Other => Proof::Reach,
+            Kind::Version | Kind::Demanding | Kind::OwnData | Kind::Greeting => return None,
+        };
+        Some(CallPlan { proof, ..self.plan() })
+    }
+
     pub fn plan(&self) -> CallPlan {
         let step = CallStep { tool: self.tool.to_owned(), arguments: json!({}), expect: None };
         CallPlan { cost: self.cost, proof: self.proof, ..CallPlan::new(vec![step], CallOrigin::Guess) }

@@ -3,7 +3,7 @@
 use super::description::Description;
 use super::vocabulary::{
     ACTIONS, ACTIONS_OR_NOUNS, MODEL_STEMS, MODEL_WORDS, READING_ENDINGS, READING_VERBS, SECRET_STEMS, SECRET_WORDS,
-    begins_with_any,
+    begins_with_any, is_plural,
 };
 use crate::model::names::words_of;
 
@@ -36,8 +36,7 @@ impl Name {
     }
 
     pub fn ends_in_a_plural(&self) -> bool {
-        let is_singular = |word: &str| ["ss", "us", "is"].iter().any(|ending| word.ends_with(ending));
-        self.words.last().is_some_and(|word| word.ends_with('s') && !is_singular(word))
+        self.words.last().is_some_and(|word| is_plural(word))
     }
 
     pub fn suggests_a_model(&self) -> bool {
@@ -84,7 +83,7 @@ impl Name {
     }
 
     fn suggests_a_secret(&self) -> bool {
-        self.has(SECRET_WORDS) || self.words.iter().any(|word| begins_with_any(word, SECRET_STEMS))
+        self.has(SECRET_WORDS) || self.words.iter().any(|word| SECRET_STEMS.iter().any(|stem| word.contains(stem)))
     }
 
     fn acts(&self) -> bool {

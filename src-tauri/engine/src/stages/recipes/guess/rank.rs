@@ -82,17 +82,20 @@ impl Rank {
             || description.says(&["deprecated", "admin only", "requires admin"]);
 
         let merits = [
-            (name.has(TOP_LEVEL), 3),
-            (name.has(&["list", "all"]), 1),
+            (name.has(TOP_LEVEL), 1),
+            (name.has(&["list"]), 1),
+            // This makes up for the word itself.
+            (name.has(&["all"]), 3),
             (name.has(BULKY), -3),
             (takes_a_subject, -2),
             (name.has(&["available", "types", "categories", "models", "accounts"]), -2),
             (arguments().count() > 8, -1),
-            (name.len() > 3, -1),
         ];
+        // Each further word narrows it, often to an add-on: `list_teams` is surer than `list_oncall_teams`.
+        let narrowness = 2 * name.len() as i32;
         Self {
             kind: if is_demanding { kind.min(Kind::Demanding) } else { kind },
-            merit: merits.iter().filter(|(applies, _)| *applies).map(|(_, merit)| merit).sum(),
+            merit: merits.iter().filter(|(applies, _)| *applies).map(|(_, merit)| merit).sum::<i32>() - narrowness,
         }
     }
 }
@@ -124,5 +127,6 @@ fn kind_by_words(name: &Name, description: &Description) -> Kind {
 /// Some schemas leave an argument optional, and demand it only in words.
 fn calls_itself_required(schema: &Value) -> bool {
     let text = schema["description"].as_str().unwrap_or_default().to_ascii_lowercase();
-    text.contains("required") && !text.contains("not required") && !text.contains("optional")
+    let conditions = ["not required", "optional", "required if", "required when", "required for", "required only"];
+    text.contains("required") && !conditions.iter().any(|condition| text.contains(condition))
 }

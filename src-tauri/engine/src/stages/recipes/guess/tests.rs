@@ -147,7 +147,7 @@ fn no_argument_is_ever_invented() {
 fn the_tool_that_must_reach_furthest_comes_first() {
     #[rustfmt::skip]
     let best_first = [
-        "get_current_user", "list_projects", "list_orders", "list_logs", "health_check", "get_status", "get_weather",
+        "get_current_user", "list_projects", "list_orders", "list_oncall_teams", "list_logs", "health_check", "get_status", "get_weather",
         "get_version", "search_orders", "list_profiles", "ping",
     ];
     let tools: Vec<_> = best_first.iter().rev().map(|name| unmarked(name)).collect();

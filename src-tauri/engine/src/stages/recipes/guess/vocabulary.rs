@@ -1,11 +1,12 @@
 //! The words by which a tool's name and description are read. All are in lower case.
 
-/// A word of a name that begins with one of these may reveal a secret, which also catches `apikeys`.
+/// A word of a name that holds one of these may reveal a secret, which also catches `getapikeys`.
 #[rustfmt::skip]
 pub(super) const SECRET_STEMS: &[&str] = &[
     "secret", "credential", "passw", "passphrase", "passkey", "token", "apikey", "accesskey", "oauth", "authoriz",
     "cookie", "environ", "getenv", "printenv", "dotenv", "privat", "keychain", "keyring", "keypair", "keystore",
     "clipboard", "config", "kubeconfig", "setting", "mnemonic", "wallet", "certificate", "webhook", "licens",
+    "macro",
 ];
 
 #[rustfmt::skip]
@@ -81,6 +82,10 @@ pub(super) fn is_form_of(word: &str, verbs: &[&str]) -> bool {
         || word.strip_suffix('s').is_some_and(is_listed)
         || word.strip_suffix("es").is_some_and(is_listed)
         || word.strip_suffix("ies").is_some_and(|stem| is_listed(&format!("{stem}y")))
+}
+
+pub(super) fn is_plural(word: &str) -> bool {
+    word.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| word.ends_with(ending))
 }
 
 pub(super) fn begins_with_any(word: &str, stems: &[&str]) -> bool {
