@@ -1,4 +1,4 @@
-//! Every relative link and anchor in the Markdown files leads somewhere.
+//! Every relative link and anchor in the Markdown files leads somewhere, and the Japanese keeps to the glossary.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -57,4 +57,34 @@ fn every_relative_link_and_anchor_resolves() {
         broken.extend(dead.map(|link| format!("{}: {link}", page.display())));
     }
     assert!(broken.is_empty(), "{broken:#?}");
+}
+
+/// The first column of the glossary's last table.
+fn words_not_to_use(glossary: &str) -> Vec<&str> {
+    let (_, table) = glossary.split_once("| Not | But |").unwrap();
+    let first_cells = table.lines().filter_map(|row| row.strip_prefix("| ")?.split(" |").next());
+    first_cells.flat_map(|cell| cell.split('、')).collect()
+}
+
+#[test]
+fn the_japanese_keeps_to_the_glossary() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let glossary = fs::read_to_string(root.join("docs/glossary.md")).unwrap();
+    let unwanted = words_not_to_use(&glossary);
+    assert!(unwanted.contains(&"故障") && !unwanted.contains(&"失敗"), "{unwanted:?}");
+
+    let mut files = vec![root.join("README.ja.md")];
+    for folder in ["src-tauri/engine/locales/ja"] {
+        files.extend(fs::read_dir(root.join(folder)).unwrap().map(|entry| entry.unwrap().path()));
+    }
+    let mut found = Vec::new();
+    for file in files {
+        let text = fs::read_to_string(&file).unwrap();
+        for word in &unwanted {
+            if text.contains(*word) {
+                found.push(format!("{}: {word}", file.display()));
+            }
+        }
+    }
+    assert!(found.is_empty(), "{found:#?}");
 }

@@ -40,10 +40,10 @@ desktop-confirm-save =
 ## Failures
 
 desktop-gone = 対象は設定ファイルから削除されています。
-desktop-changed = サーバーの登録内容が変更されました。もう一度確認してください。
+desktop-changed = サーバーの登録が変更されました。もう一度確認してください。
 desktop-no-consent = 監視を開始するまで、サーバーは起動しません。
 desktop-no-display = ウィンドウを表示できるディスプレイがありません。ターミナルでは `trilight check` または `trilight watch` を使用してください。
-desktop-no-home = ホームフォルダーがわかりません。HOME (Windows では USERPROFILE) を設定してください。
+desktop-no-home = ホームフォルダーが分かりません。HOME (Windows では USERPROFILE) を設定してください。
 desktop-demo-failed = デモ用の一時フォルダーを作成できません: { $cause }
 desktop-open-failed = `{ $path }` を開けません: { $cause }
 desktop-save-failed = `{ $path }` を保存できません: { $cause }

@@ -1,22 +1,22 @@
 ## The guard's findings
 
 reverted = この登録は、直前の変更より前の内容に戻っています。
-    .remedy = ご自身で戻したのでなければ、このファイルを書き換えるツールがないか確認してください。
-    .explain = `trilight undo` 以外の方法で、登録が以前の内容に戻りました。インストーラー、同期ツール、編集中に起動していたクライアントが、古い内容を書き戻すことがよくあります。Trilight は上書きし返しません。原因のツールを止めてから、もう一度修復してください。
-reverted--repair = Trilight による修復が、何かによって元に戻されました。
+    .remedy = 自分で戻したのでなければ、このファイルを書き換えるツールがないか確認してください。
+    .explain = `trilight undo` 以外の方法で、登録が以前の内容に戻りました。インストーラー、同期ツール、編集中に起動していたクライアントが、古い内容を書き戻すことがよくあります。Trilight が自動で修復し直すことはありません。原因のツールを止めてから、もう一度修復してください。
+reverted--repair = Trilight による修復が、Trilight 以外によって書き戻されました。
     .remedy = インストーラー、同期ツール、起動したままのクライアントなど、このファイルを書き換えるものを特定してから、もう一度修復してください。
 reverted--direct-launch = 直接起動の登録が、起動時にパッケージを取得する形式に書き戻されました。
     .remedy = インストーラーや同期ツールなど、このファイルを書き換えるものを特定してから、もう一度修復してください。
-reverted--repeatedly = この登録は繰り返し元に戻されています (30 日間で { $count } 回)。
+reverted--repeatedly = この登録は繰り返し書き戻されています (30 日間で { $count } 回)。
     .remedy = 修復してもまた戻されます。このファイルを管理しているツールを止めるか、そのツール側で変更してください。
 reverted--file = Trilight が修復したこのファイルの問題が再発しています。
     .remedy = このファイルを保存するエディターやスクリプトを確認してから、もう一度修復してください。
 reverted--file-repeatedly = Trilight が { $count } 回修復したこのファイルの問題が再発しています。
-    .remedy = 修復してもまた再発します。このファイルを保存するエディターやスクリプトの設定を変更してください。
+    .remedy = 修復しても再発します。このファイルを保存するエディターやスクリプトの設定を変更してください。
 secret-blanked = 値が入っていた `{ $name }` が、空になったか削除されています。
     .remedy = 値を入れ直し、この登録を書き換えたツールがないか確認してください。Trilight の履歴に値は残っていません。
-    .explain = 以前のチェックでは値が入っていた認証情報が、空になったか削除されています。テンプレートからサーバーを登録し直すツールは、キーを消してしまうことがよくあります。Trilight の履歴には長さと鍵付きハッシュしかないため、値を入れ直してください。
-secret-blanked--repeatedly = `{ $name }` が 30 日間で { $count } 回、空にされています。
+    .explain = 以前は値が入っていた認証情報が、空になったか削除されています。テンプレートからサーバーを登録し直すツールは、キーを消してしまうことがよくあります。Trilight の履歴には長さと鍵付きハッシュしかないため、値を入れ直してください。
+secret-blanked--repeatedly = `{ $name }` が 30 日間で { $count } 回、空に書き換えられています。
     .remedy = 入れ直してもまた消されます。この登録を書き換えるツールを止めるか、そのツール側に値を設定してください。
 
 ## A registration's history
@@ -26,7 +26,7 @@ change-by-other = Trilight 以外による変更
 change-by-repair = Trilight が修復 (読み戻して確認済み)
 change-by-undo = 修復を取り消し
 change-reverted = Trilight 以外による書き戻し
-change-since-it-worked = 最後に動作したときからの変更
+change-since-it-worked = 最後に動作した時点からの変更
 value-length =
     { $length ->
         [0] 空
@@ -70,7 +70,7 @@ repair-trust-folder = このサーバーに `GEMINI_CLI_TRUST_WORKSPACE=true` �
     .caution = このサーバーから実行される Gemini CLI は、どのフォルダーも信頼するようになります。そのフォルダーの設定と `.env` を読み込み、フックや MCP サーバーを確認なしで起動します。
 repair-plain-utf8 = ファイルを BOM なしの UTF-8 で保存します。
     .name = BOM なし UTF-8 に変更
-repair-trailing-comma = 閉じかっこの直前にあるカンマを削除します。
+repair-trailing-comma = 閉じ括弧の直前にあるカンマを削除します。
     .name = 末尾カンマの削除
 repair-root-key = サーバーを `{ $expected }` の下に移します。
     .name = ルートキーの修正
@@ -95,8 +95,8 @@ obstacle-merged = 変更する値は、クライアントがこのファイル�
 obstacle-breaks-another = このファイルは { $client } も読んでおり、`{ $name }` が使えなくなります。クライアントごとにファイルを分けてください。
 obstacle-other-form = 正しいキーの下に移しても、{ $client } はこれらの登録を受け付けません。{ $client } の形式で書き直してください。
 obstacle-secret = `{ $name }` の値が失われるため、この変更は行いません。
-obstacle-data-setting = このサーバーはデータを自身のコードと同じ場所に保存するため、別のコピーから起動するとデータが引き継がれません。ファイルを消えないフォルダーに移し、そのフルパスを `{ $setting }` に設定してから、もう一度お試しください。
-obstacle-data-file = このサーバーは { $file } にデータを保存しており、変更後はそれを見つけられなくなります。データを消えないフォルダーに移し、サーバーにその場所を設定してから、もう一度お試しください。
+obstacle-data-setting = このサーバーはデータを自身のコードと同じ場所に保存するため、別のコピーから起動するとデータが引き継がれません。ファイルを消えないフォルダーに移し、そのフルパスを `{ $setting }` に設定してから、もう一度試してください。
+obstacle-data-file = このサーバーは { $file } にデータを保存しており、変更後はそれを見つけられなくなります。データを消えないフォルダーに移し、サーバーにその場所を設定してから、もう一度試してください。
 obstacle-cmd-syntax = cmd.exe が構文として解釈する文字が引数に含まれています。代わりに `node` でスクリプトを起動してください。
 obstacle-registry = パッケージのバージョンを取得できませんでした: { $cause }
 
@@ -119,7 +119,7 @@ read-back-server = サーバー
 read-back-command = コマンド
 read-back-args = 引数
 read-back-url = URL
-read-back-limit = 起動時間の上限
+read-back-limit = 起動の制限時間
 
 undo-title = 直前の修復 ({ $repair }) を取り消します。
 undo-done = `{ $file }` の修復 ({ $repair }) を取り消しました。
@@ -127,7 +127,7 @@ undo-nothing = 取り消せる修復はありません。
 undo-edited = 修復後に `{ $file }` の `{ $key }` が編集されているため、何も変更していません。修復前のファイルは `{ $backup }` にあります。
 undo-unreadable = `{ $file }` の修復とその後の編集を切り分けられないため、何も変更していません。修復前のファイルは `{ $backup }` にあります。
 undo-gone = `{ $file }` がありません。修復前のファイルは `{ $backup }` にあります。
-undo-raced = 別のプログラムがちょうど `{ $file }` に書き込んだため、何も変更していません。もう一度お試しください。
+undo-raced = 別のプログラムがちょうど `{ $file }` に書き込んだため、何も変更していません。もう一度試してください。
 
 ## The fix command
 
@@ -150,7 +150,7 @@ help-fix = 検査で見つかった問題の修復案を表示し、同意の後
         trilight fix github --yes
         trilight fix github --update
 help-fix-names = 対象のサーバー。名前を指定すると、任意の修復も提案します
-help-fix-yes = 確認せずに修復を適用します
+help-fix-yes = 同意を求めずに修復を適用します
 help-fix-only = この種類の修復だけを行います (複数指定可)
 help-fix-update = Trilight がインストールしたパッケージの新しいバージョンを探します
 help-undo = その後の編集は残したまま、直前の修復を取り消します

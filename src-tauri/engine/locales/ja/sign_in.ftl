@@ -28,7 +28,7 @@ help-login = リモートサーバーを検査できるよう、Trilight でサ�
         trilight login tracker --no-browser
 help-login-name = サーバーの名前または ID
 help-login-no-browser = 開くアドレスを表示して待機します (SSH 接続時など)
-help-login-port = ブラウザーの戻り先となるループバックのポート (既定: 登録の設定、なければ空きポート)
+help-login-port = ブラウザーの戻り先となるループバックのポート (既定: 登録に書かれたポート、なければ空きポート)
 help-login-client-id = 自分で登録したクライアント ID。シークレットは TRILIGHT_CLIENT_SECRET から読み込みます
 help-login-client-metadata = クライアント ID メタデータドキュメントのアドレス
 help-logout = Trilight のサインインを取り消し、削除します
@@ -69,7 +69,7 @@ login-failed--registration = 認可サーバーに Trilight を登録できま�
 login-failed--denied = サインインが拒否されました。
     .remedy = もう一度実行し、ページで求められるアクセスを許可してください。
 login-failed--wrong-issuer = ブラウザーからの応答の発行者が、要求先の認可サーバーと一致しないため、使用しませんでした。
-    .remedy = サーバーの運営者に連絡してください。
+    .remedy = サーバーの運用者に連絡してください。
 login-failed--exchange = 認可サーバーからトークンを取得できませんでした。
     .remedy = もう一度実行してください。クライアント ID にシークレットがある場合は、TRILIGHT_CLIENT_SECRET に設定してください。
 login-failed--timed-out = サインインが 10 分以内に完了しませんでした。

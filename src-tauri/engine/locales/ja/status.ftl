@@ -4,8 +4,8 @@ duration-s = { $n } 秒
 ## Findings
 
 needs-approval = プロジェクトのサーバーが未承認のため、起動していません。
-    .remedy = 実行内容を確認してから、ウィンドウまたは `trilight approve { $name } --project { $project } --client { $client-id }` で承認してください。
-    .explain = プロジェクトの設定ファイルは他人が書いたコードと同じ扱いです。クライアントか Trilight で承認されるまで、そのサーバーは起動しません。承認は最初に確認した起動内容にだけ有効で、変更があれば Trilight で再承認が必要です。
+    .remedy = 起動内容を確認してから、ウィンドウまたは `trilight approve { $name } --project { $project } --client { $client-id }` で承認してください。
+    .explain = プロジェクトの設定ファイルは、第三者が書いたコードとして扱います。クライアントか Trilight で承認されるまで、そのサーバーは起動しません。承認は最初に確認した起動内容にだけ有効で、変更があれば Trilight で再承認が必要です。
 needs-approval--changed = 承認後に起動内容が変更されたため、起動していません。
 needs-approval--folder = このサーバーは { $folder } の `{ $path }` を使いますが、そのフォルダーは { $client } で信頼されていないため、起動していません。
     .remedy = { $client } でそのフォルダーを信頼するか、登録にフルパスを書いてください。
@@ -13,7 +13,7 @@ needs-approval--cannot-pin = クライアントでは承認済みですが、承
     .remedy = Trilight のデータフォルダーを書き込み可能にするか、`--config` でファイルを指定して今回だけ許可してください。
 asleep = 休止中: このサーバーを内蔵するアプリケーションが起動していません。
     .remedy = アプリケーションを起動すると、サーバーが再び応答します。
-    .explain = このサーバーはエディターなどのアプリケーション内で動作し、その起動中だけ接続を受け付けます。障害ではありません。アプリケーションが起動しているのにポートが閉じている場合は、起動の失敗として扱います。
+    .explain = このサーバーはエディターなどのアプリケーション内で動作し、その起動中だけ接続を受け付けます。失敗ではありません。アプリケーションが起動しているのにポートが閉じている場合は、起動の失敗として扱います。
 not-probed = 今回は検査していません。
     .explain = このサーバーを検査しなかったか、誤解を招く結果だったため破棄しました。一時停止中のサーバーと、起動時に入力を求めたりブラウザーを開いたりするサーバーは、名前を指定したときだけ検査します。スリープやネットワーク切断をまたいだ検査は、グラフ上で空白になります。
 not-probed--paused = 一時停止中のため、検査していません。
@@ -35,7 +35,7 @@ stale-result = 前回の結果が古く、現在の状態は確認できてい�
 machine-busy = 検査中はこのマシンの CPU に余裕がなかったため、かかった時間はサーバー本来のものではない可能性があります。
     .remedy = マシンの負荷が低いときに、もう一度検査してください。
     .explain = サーバーの応答が遅かった間、CPU の使用率は 95% 以上でした。このようなタイムアウトは、失敗とする前にもう一度試します。ただし、コストのある呼び出しは繰り返しません。同じ負荷の下では、クライアントから起動しても同じだけ遅れます。
-check-unconfirmed = 保存済みの呼び出しは別のプログラム向けのため、実行しません。
+check-unconfirmed = 保存した呼び出しは別のプログラム向けのため、実行しません。
     .remedy = 呼び出しを選び直して、もう一度保存してください。
     .explain = 保存した呼び出しと許可は、保存時のコマンド、引数、フォルダー、URL に結び付いています。別のプログラムでは同じツール名でも動作が異なる可能性があるため、変更後は再確認が必要です。
 
@@ -45,7 +45,7 @@ layer-launch = 起動
 layer-tools = ツール
 layer-call = 呼び出し
 state-pass = 正常
-state-warn = 注意
+state-warn = 要注意
 state-fail = 失敗
 state-unproven = 未確認
 state-skipped = 未実行
@@ -56,9 +56,9 @@ caption-launch-ended = ハンドシェイクの前に、{ $took } で失敗
 caption-call-capped = 1 日の呼び出し回数の上限に到達
 caption-no-handshake = ハンドシェイクは未実施
 caption-handshake = { $took } で応答
-caption-handshake-of = { $took } で応答 (上限 { $limit })
-caption-handshake-of-assumed = { $took } で応答 (想定上限 { $limit })
-caption-handshake-late = { $took } で応答 (上限 { $limit } を超過)
+caption-handshake-of = { $took } で応答 (制限時間 { $limit })
+caption-handshake-of-assumed = { $took } で応答 (想定の制限時間 { $limit })
+caption-handshake-late = { $took } で応答 (制限時間 { $limit } を超過)
 caption-tools = { $count } 個のツールを { $took } で取得
 caption-tools-uncounted = { $took } で取得
 caption-tools-failed = ツール一覧を取得できません
@@ -67,8 +67,8 @@ caption-calls-would-fail = 呼び出しは動作しません
 caption-call-failed = `{ $tool }` が失敗
 caption-call-unproven = `{ $tool }` では確認できず
 caption-call-server = `{ $tool }` が応答
-caption-call-inner = `{ $tool }` が内部プログラムを起動
-caption-call-upstream = `{ $tool }` がサービスに到達
+caption-call-inner = `{ $tool }` が内部のプログラムを起動
+caption-call-upstream = `{ $tool }` が上流のサービスに到達
 observer =
     .node = NODE_OPTIONS で事前に読み込んだスクリプトが、呼び出し中のプログラム、接続先、ステータスを記録しました。
     .python = PYTHONPATH で事前に読み込んだスクリプトが、呼び出し中のプログラム、接続先、ステータスを記録しました。
@@ -79,7 +79,7 @@ observer =
 
 ## The whole machine
 
-headline-broken = 障害 { $broken } 件
+headline-broken = 失敗 { $broken } 件
 headline-broken-and-at-risk = { headline-broken }、要注意 { $risk } 件
 headline-at-risk = 要注意 { $risk } 件
 headline-unproven = 未確認 { $unproven } 件
@@ -92,7 +92,7 @@ headline-file = { $files ->
     }
 headline-watched-proven = 正常 { $proven } 件
 headline-none-watched = 監視中のサーバーがありません
-tally-broken = 障害 { $count } 件
+tally-broken = 失敗 { $count } 件
 tally-at-risk = 要注意 { $count } 件
 tally-unwatched = 監視対象外 { $count } 件
 tally-proven = 正常 { $count } 件
@@ -130,11 +130,11 @@ foreseen-guess = 読み取り専用でローカルかつ引数不要のツール
 ## The chart
 
 chart-empty = この期間の検査はありません
-chart-limit = { $client } の上限 { $limit }
-chart-limit-setting = { $client } の上限 { $limit } ({ $setting })
-chart-limit-assumed = { $client } の上限 { $limit } (想定)
-chart-limit-user = { $client } の上限 { $limit } (手動設定)
-chart-config-changed = 設定変更
+chart-limit = { $client } の制限時間 { $limit }
+chart-limit-setting = { $client } の制限時間 { $limit } ({ $setting })
+chart-limit-assumed = { $client } の制限時間 { $limit } (想定)
+chart-limit-user = { $client } の制限時間 { $limit } (手動設定)
+chart-config-changed = 登録変更
 chart-cold-start = コールドスタート { $took }
 
 ## The store
@@ -147,20 +147,20 @@ store-failed = Trilight のデータを読み書きできませんでした: { $
 ## Notifications
 
 notice-failing = { $count ->
-        [1] { $name } で障害が発生しています
-       *[other] { $count } 件の MCP サーバーで障害が発生しています
+        [1] { $name } が失敗しています
+       *[other] { $count } 件の MCP サーバーが失敗しています
     }
 notice-recovered = { $count ->
         [1] { $name } が復旧しました
        *[other] { $count } 件の MCP サーバーが復旧しました
     }
 notice-refused = { $count ->
-        [1] { $name } に注意が必要です
-       *[other] { $count } 件の MCP サーバーに注意が必要です
+        [1] { $name } が要注意になりました
+       *[other] { $count } 件の MCP サーバーが要注意になりました
     }
 notice-no-longer-failing = { $count ->
-        [1] { $name } の障害は収まりました
-       *[other] { $count } 件の MCP サーバーの障害は収まりました
+        [1] { $name } の失敗は解消されました
+       *[other] { $count } 件の MCP サーバーの失敗は解消されました
     }
 notice-file-broken = { $count ->
         [1] { $name } に誤りがあります

@@ -9,7 +9,7 @@ wrap-silent = { $program } は何も出力せずに終了しました。
 wrap-exited = { $program } は終了コード { $detail } で終了しました。
 wrap-no-version = { $program } は起動しましたが、終了コード { $detail } で終了しました。バージョンの表示方法が異なる場合は、`trilight wrap` に `--version-arg` を指定してください。
 wrap-signalled = { $program } はシグナル { $detail } で終了しました。
-wrap-too-slow = 制限時間 ({ $detail } 秒) に達したため、{ $program } を停止しました。制限は `trilight wrap` の `--timeout` で変更できます。
+wrap-too-slow = 制限時間 ({ $detail } 秒) に達したため、{ $program } を停止しました。制限時間は `trilight wrap` の `--timeout` で変更できます。
 wrap-too-much-output = 出力が上限 ({ $detail } バイト) に達したため、{ $program } を停止しました。上限は `trilight wrap` の `--max-output` で変更できます。
 wrap-unsafe-argument = 実行しませんでした。{ $program } は cmd.exe を経由するため、{ $detail } 番目の引数がコマンドとして解釈されるおそれがあります。改行と " % ! ^ & | < > を取り除くか、テキストを `stdin` で渡してください。
 wrap-not-found = このサーバーの PATH に、起動できる形式の { $program } がありません。
@@ -32,7 +32,7 @@ help-wrap-version-arg = version ツールが --version の代わりに渡す引�
 
 ## Faults that only Windows has
 
-windows-shim--runner = Windows では `{ $program }` 自体が `.cmd` ファイルのためサーバーから起動できません。
+windows-shim--runner = Windows では `{ $program }` 自体が `.cmd` ファイルのため、サーバーから起動できません。
     .remedy = `trilight fix` を実行すると、サーバーから起動できる代理プログラム `{ $program }.exe` が追加されます。または、このサーバーの代わりに `trilight wrap -- PROGRAM` を登録してください。
 windows-shim--powershell = `{ $program }` は PowerShell スクリプト `{ $found }` としてのみインストールされているため、プログラムとして起動できません。
     .remedy = `powershell -NoProfile -File` にそのパスを指定して起動するか、`.exe` または `.cmd` が作られる方法でインストールしてください。
