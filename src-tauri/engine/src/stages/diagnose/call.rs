@@ -76,8 +76,10 @@ fn judge_step(case: &Case<'_>, plan: &CallPlan, call: &CallEvidence, expected: O
     let is_users = plan.origin == CallOrigin::User;
     let expected = expected.filter(|text| !text.is_empty());
     let as_expected = expected.map(|text| said.contains(text));
-    // The expected text shows that the work was done, whatever else the server tried.
-    let judgement = if as_expected == Some(true) { judgement } else { observed::rejudge(call, judgement) };
+    // What else the server tried is no matter if the expected text is there, or if a recipe says that it needs nothing.
+    let needs_nothing = matches!(plan.origin, CallOrigin::Recipe(_)) && plan.depth == Depth::Server;
+    let stands_alone = as_expected == Some(true) || needs_nothing && !matches!(judgement, Judgement::Failure(_));
+    let judgement = if stands_alone { judgement } else { observed::rejudge(call, judgement) };
     let has_any = |texts: &[String]| texts.iter().any(|text| said.to_lowercase().contains(&text.to_lowercase()));
     if call.declined_question && as_expected != Some(true) && may_need_the_reply(&judgement, as_expected) {
         return caused_by(RawFinding::note(CallError::NeedsInput));
