@@ -31,3 +31,18 @@ test("a damaged history is told in the header until it is dismissed", async (t) 
   await app.idle();
   assert.deepEqual(await app.texts('header [role="alert"]'), []);
 });
+
+test("the evidence discloses the observer, and a setting turns it off", async (t) => {
+  const desktop = await scratchDesktop(t);
+  const app = await monitoring(desktop, { notes: desktop.scripted("notes", { answer: { run: "absent-tool" } }) });
+  await app.lights("notes", "pass", "pass", "fail");
+  await app.click("Evidence", '[role="tab"]');
+  await app.sees(/preloaded through NODE_OPTIONS[^]*observed: start absent-tool/, "main");
+  await app.audit("observer");
+  await app.click("Settings");
+  await app.click("Observe what a server does during the call");
+  await app.audit("observer-setting");
+  await app.click("Close");
+  await app.click("Probe now");
+  await app.sees("Turned off in the settings", "main");
+});
