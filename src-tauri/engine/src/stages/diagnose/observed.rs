@@ -91,7 +91,10 @@ fn hidden_failure(call: &CallEvidence, judgement: &Judgement, activity: &Activit
     if !may_be_a_failure && has_data(call, activity) {
         return activity.all_failed().map(swallowed);
     }
-    let cause = activity.sole_fault().or(activity.outage()).and_then(finding);
+    // A server that says all is well may only have been looking for a program that it can do without.
+    let is_optional =
+        |fault: &Attempt| matches!((judgement, &fault.target), (Judgement::Success { .. }, AttemptTarget::Program(_)));
+    let cause = activity.sole_fault().filter(|fault| !is_optional(fault)).or(activity.outage()).and_then(finding);
     cause.or_else(|| activity.doubt().map(|doubt| fault_on_stderr(&call.stderr).unwrap_or_else(|| swallowed(doubt))))
 }
 

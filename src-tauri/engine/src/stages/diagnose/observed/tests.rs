@@ -61,6 +61,11 @@ fn data_is_unproven_when_everything_failed() {
 }
 
 #[test]
+fn an_acknowledgement_is_not_red_for_a_program_that_may_be_optional() {
+    assert_eq!(joined("No active sessions", false, &[ran("python", Failed(NotFound))]), "call-error swallowed stock");
+}
+
+#[test]
 fn a_refusal_counts_whatever_the_answer_unless_it_was_made_good() {
     for (status, code) in [(401, "upstream-auth"), (402, "upstream-quota"), (429, "upstream-rate-limit")] {
         for (text, is_error) in [(DATA, false), (APOLOGY, false), (APOLOGY, true), ("fetch failed", true)] {
