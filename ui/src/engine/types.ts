@@ -23,6 +23,12 @@ findings: Array<WordedFinding>,
  */
 timing: string | null, read_back: Array<Row>, restart: string | null, };
 
+export type ApprovalRequest = {
+/**
+ * An earlier launch was approved, and `differences` are from that. Otherwise they are the whole launch.
+ */
+since_approval: boolean, differences: Array<Difference>, };
+
 export type AssumedLimit = { client: Client,
 /**
  * `None` where the user's own stands in its place.
@@ -39,6 +45,20 @@ export type Attention = "broken" | "at-risk" | "unproven" | "proven" | "off";
  */
 export type Basis = "own" | "login-shell" | "desktop-session" | "registry";
 
+/**
+ * Calls that reached a server from its client.
+ */
+export type CallCount = { calls: number,
+/**
+ * Those that gave the user no result.
+ */
+failed: number, last_at: string, };
+
+/**
+ * Where the call behind the third light came from.
+ */
+export type CallSource = "saved" | "project" | "recipe" | "guess" | "request" | "client";
+
 export type CallStep = { tool: string, arguments: JsonValue,
 /**
  * Text that the answer must contain. It overrides the catalogue of errors.
@@ -46,6 +66,12 @@ export type CallStep = { tool: string, arguments: JsonValue,
 expect: string | null, };
 
 export type Change = { at: string, summary: string, differences: Array<Difference>, };
+
+export type ChangedTool = { name: Redacted,
+/**
+ * What became of it, in words.
+ */
+summary: string, harmful: boolean, lines: Array<DiffLine>, };
 
 export type Channel = "sent" | "received" | "stdout" | "stderr" | "event";
 
@@ -63,7 +89,7 @@ export type ChartPoint = {
 /**
  * In the SVG's own units.
  */
-x: number, y: number, at: string, handshake_ms: number | null, cold_ms: number | null, limit_ms: number | null, states: Layers<State>, };
+x: number, y: number, at: string, handshake_ms: number | null, cold_ms: number | null, failed_ms: number | null, limit_ms: number | null, states: Layers<State>, };
 
 export type ChecklistItem = { mark: Mark, title: string, detail: string, };
 
@@ -74,12 +100,12 @@ export type Client = { id: ClientId, title: string, };
  */
 export type ClientConnection = { at: string, connected: boolean, line: Redacted, };
 
-export type ClientId = "claude-code" | "claude-desktop" | "codex" | "gemini" | "cursor" | "vscode" | "windsurf" | "cline" | "zed" | "opencode" | "copilot-cli" | "continue" | "goose" | "kiro" | "lm-studio";
+export type ClientId = "claude-code" | "claude-desktop" | "codex" | "gemini" | "cursor" | "vscode" | "windsurf" | "cline" | "zed" | "opencode" | "copilot-cli" | "continue" | "goose" | "kiro" | "lm-studio" | "antigravity" | "visual-studio" | "junie" | "kilo" | "qwen" | "trae" | "roo" | "warp" | "amazon-q" | "amp" | "droid" | "crush";
 
 /**
  *The kind of a finding. It keeps its meaning from release to release.
  */
-export type Code = "config-syntax" | "config-bom" | "config-wrong-root-key" | "config-wrong-file" | "config-entry-invalid" | "stale-setting" | "command-line-in-command" | "unexpanded-path" | "mangled-path" | "unset-variable" | "empty-secret" | "shadowed" | "disabled" | "needs-approval" | "downloads-on-start" | "stale-package" | "reverted" | "secret-blanked" | "command-not-found" | "not-executable" | "windows-shim" | "exited" | "module-missing" | "runtime-too-old" | "package-not-found" | "env-missing" | "docker-unreachable" | "port-in-use" | "second-copy" | "tls-untrusted" | "connect-timeout" | "slow-handshake" | "cold-start-slow" | "connection-refused" | "sign-in-required" | "own-sign-in" | "proxy-not-launched" | "credential-rejected" | "http-error" | "wrong-transport" | "not-mcp" | "protocol-mismatch" | "leaves-processes" | "asleep" | "failed-in-client" | "no-tools" | "tools-error" | "stdout-noise" | "invalid-tool" | "tool-name-too-long" | "too-many-tools" | "inner-program-missing" | "inner-program-suspect" | "inner-auth-missing" | "inner-untrusted-directory" | "browser-missing" | "backend-unreachable" | "native-module-mismatch" | "encoding-error" | "resource-locked" | "output-schema-mismatch" | "call-timeout" | "call-error" | "bad-arguments" | "no-safe-call" | "upstream-rate-limit" | "upstream-quota" | "upstream-auth" | "upstream-error" | "limit-exceeded" | "not-writable" | "folder-missing" | "not-probed" | "stale-result" | "check-unconfirmed";
+export type Code = "config-syntax" | "config-bom" | "config-wrong-root-key" | "config-wrong-file" | "config-entry-invalid" | "stale-setting" | "command-line-in-command" | "unexpanded-path" | "mangled-path" | "unset-variable" | "empty-secret" | "shadowed" | "disabled" | "needs-approval" | "downloads-on-start" | "stale-package" | "reverted" | "secret-blanked" | "command-not-found" | "not-executable" | "windows-shim" | "exited" | "module-missing" | "runtime-too-old" | "package-not-found" | "env-missing" | "docker-unreachable" | "port-in-use" | "second-copy" | "tls-untrusted" | "connect-timeout" | "slow-handshake" | "cold-start-slow" | "connection-refused" | "sign-in-required" | "own-sign-in" | "proxy-not-launched" | "credential-rejected" | "http-error" | "wrong-transport" | "not-mcp" | "protocol-mismatch" | "leaves-processes" | "asleep" | "failed-in-client" | "no-tools" | "tools-error" | "stdout-noise" | "invalid-tool" | "tool-name-too-long" | "too-many-tools" | "tools-changed" | "tool-missing" | "inner-program-missing" | "inner-program-suspect" | "inner-auth-missing" | "inner-untrusted-directory" | "browser-missing" | "backend-unreachable" | "native-module-mismatch" | "encoding-error" | "resource-locked" | "permission-withheld" | "output-schema-mismatch" | "call-timeout" | "call-error" | "bad-arguments" | "no-safe-call" | "calls-fail-in-client" | "works-in-client" | "upstream-rate-limit" | "upstream-quota" | "upstream-auth" | "upstream-error" | "limit-exceeded" | "not-writable" | "folder-missing" | "not-probed" | "machine-busy" | "stale-result" | "check-unconfirmed";
 
 export type ConfigHistory = {
 /**
@@ -95,9 +121,14 @@ export type ConnectionStep = { stage: Stage, ms: number, passed: boolean, };
 
 export type Cost = "free" | "remote" | "browser" | "model";
 
-export type Dashboard = { headline: string, remainder: string, tally: Tally,
 /**
- * For the tray. Servers of projects not in use, and paused ones, have no say in it.
+ * How much the client's records can say of a server.
+ */
+export type Coverage = "unrecorded" | "needs-transcripts" | "recent" | "whole";
+
+export type Dashboard = { headline: string, remainder: string,
+/**
+ * For the header's light and the tray's icon. Servers that are not watched have no say in it.
  */
 worst: Attention, last_probed: string | null,
 /**
@@ -111,7 +142,15 @@ faulty_files: Array<FileEntry>,
 /**
  * Where servers were looked for. Given only when none was found.
  */
-looked: Array<string>, warnings: Array<string>, settings: Settings, };
+looked: Array<string>, warnings: Array<string>,
+/**
+ * What holds for many servers, and is left out of each one's findings.
+ */
+shared_note: string | null,
+/**
+ * How each of the settings' extra files reads.
+ */
+extra_files: Array<string>, settings: Settings, snoozed: boolean, };
 
 /**
  * Its words are in the engine's language.
@@ -137,9 +176,17 @@ tools_added: Array<Redacted>, tools_removed: Array<Redacted>,
  */
 server_info: Redacted | null, recipe: string | null,
 /**
- * A recipe's call that waits for the user to allow its cost.
+ * A call that waits for the user to allow its cost.
  */
-awaits_permission: Cost | null, memory_kib: number | null, steps: Array<ConnectionStep>, transcript: Array<TranscriptLine<Redacted>>, };
+awaits_permission: Cost | null,
+/**
+ * `None` for a remote server.
+ */
+observer: ObserverUse | null,
+/**
+ * The calls that would prove an unproven server, the best first.
+ */
+suggestions: Array<Suggestion>, memory_kib: number | null, steps: Array<ConnectionStep>, transcript: Array<TranscriptLine<Redacted>>, };
 
 export type DiffLine = { kind: DiffLineKind, text: string, };
 
@@ -152,6 +199,8 @@ export type ExtraFile = {
  * Whose rules apply.
  */
 client: ClientId, path: string, };
+
+export type FailedCall = { at: string, tool: Redacted, finding: WordedFinding, };
 
 export type FileEntry = { path: string, client: ClientId, findings: Array<WordedFinding>, };
 
@@ -167,7 +216,7 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 /**
  * Its words are the Fluent message `repair-KIND`.
  */
-export type Kind = "absolute-path" | "add-to-path" | "direct-launch" | "update" | "raise-limit" | "cmd-wrapper" | "wrap-beside" | "split-command" | "expand-path" | "trust-folder" | "plain-utf8" | "trailing-comma" | "root-key" | "add-type" | "move-setting";
+export type Kind = "absolute-path" | "add-to-path" | "direct-launch" | "update" | "raise-limit" | "cmd-wrapper" | "stand-in" | "wrap-beside" | "split-command" | "expand-path" | "trust-folder" | "plain-utf8" | "trailing-comma" | "root-key" | "add-type" | "move-setting";
 
 export type Language = "en" | "ja";
 
@@ -214,7 +263,11 @@ at?: string | null,
 /**
  * How far a passing call reached.
  */
-depth?: Depth | null, };
+depth?: Depth | null,
+/**
+ * Where a call that was judged came from.
+ */
+source?: CallSource | null, };
 
 /**
  * The client's start-up limit.
@@ -232,6 +285,24 @@ export type Mark = "ticked" | "open" | "failed";
 export type Member = { name: string, text: string, };
 
 export type Mode = "scheduled" | "when-idle" | "manual" | "paused";
+
+/**
+ * Whether the observer was in the server, and if not, why. Its words are the Fluent message `observer.NAME`.
+ */
+export type ObserverUse = "node" | "python" | "set-aside" | "unsuited" | "no-call" | "off";
+
+/**
+ * The calls that would prove one launch, in every client that has it.
+ */
+export type Offer = { ids: Array<string>, name: string, clients: Array<string>,
+/**
+ * The best first, and never empty.
+ */
+suggestions: Array<Suggestion>,
+/**
+ * The user has said no, and is not asked again.
+ */
+declined: boolean, };
 
 export type Origin = "inherited" | "client" | "settings" | "env-file" | "entry" | "probe";
 
@@ -279,7 +350,7 @@ export type Row = { label: string, value: string, };
 
 export type Scope = "user" | "project" | "local" | "managed" | "plugin";
 
-export type ServerChange = { "mode": Mode | null } | { "scheduled": boolean } | { "pinned": boolean } | { "daily-call-cap": number | null } | { "host-application": string } | { "allowed": boolean } | "forget-check";
+export type ServerChange = { "mode": Mode | null } | { "paused": boolean } | { "scheduled": boolean } | { "pinned": boolean } | { "daily-call-cap": number | null } | { "host-application": string } | { "allowed": boolean } | "decline-proof" | "forget-check" | { "accept-tools": string };
 
 export type ServerDetail = { id: string,
 /**
@@ -310,11 +381,23 @@ header_helper: Redacted | null, last_connection: ClientConnection | null, chosen
 /**
  * All that is known of one server.
  */
-export type ServerPage = { detail: ServerDetail, history: ConfigHistory, checklist: Array<ChecklistItem>,
+export type ServerPage = { detail: ServerDetail, history: ConfigHistory,
 /**
- * The cost of a recipe's call that one click may permit.
+ * For a server that waits for approval.
  */
-permissible: Cost | null, repairable: boolean, updatable: boolean,
+approval: ApprovalRequest | null,
+/**
+ * `None` where the store cannot be read.
+ */
+usage: ServerUsage | null, tool_changes: ToolDiff | null, checklist: Array<ChecklistItem>,
+/**
+ * The cost of a call that one click may permit.
+ */
+permissible: Cost | null,
+/**
+ * The calls that one click may make and save.
+ */
+suggestions: Array<Suggestion>, repairable: boolean, updatable: boolean,
 /**
  * The repair that undo would take back.
  */
@@ -329,6 +412,10 @@ wants_sign_in: boolean,
 signed_in: boolean, };
 
 export type ServerRow = { id: string, name: string, client: ClientId, client_title: string, scope: Scope, project: string | null,
+/**
+ * As little of the project's path as tells it from the others.
+ */
+project_label: string | null,
 /**
  * The same for every registration of one command or URL.
  */
@@ -350,15 +437,61 @@ runs: Redacted,
  */
 calls: string, };
 
+export type ServerUsage = { id: string, name: string, client: ClientId, client_title: string, coverage: Coverage,
+/**
+ * In the last 30 days, whatever the launch was.
+ */
+count: CallCount | null,
+/**
+ * Its client starts it, and has not called it for 30 days.
+ */
+unused: boolean,
+/**
+ * Roughly what its tool list adds to a conversation. `None` until it has listed its tools.
+ */
+tokens: number | null,
+/**
+ * The part of that for the tools that are unused.
+ */
+unused_tokens: number,
+/**
+ * Those that it lists, the most called first.
+ */
+tools: Array<ToolUsage>,
+/**
+ * The last call that failed in each way, newest first.
+ */
+failures: Array<FailedCall>,
+/**
+ * The counts in words, or why there are none.
+ */
+summary: string, };
+
 export type Settings = {
 /**
  * The user has seen what the app would run, and started monitoring.
  */
-consented: boolean, paused: boolean, notifications: boolean, snoozed_until: string | null, probe_interval_s: number, call_interval_s: number,
+consented: boolean, paused: boolean,
+/**
+ * The clients' transcripts may be read for calls.
+ */
+transcripts: boolean, notifications: boolean,
+/**
+ * Whether the observer may be loaded into Node.js and Python servers.
+ */
+observer: boolean, snoozed_until: string | null, probe_interval_s: number,
+/**
+ * The user has chosen the probe interval, so it does not grow for a steady server.
+ */
+keeps_interval: boolean, call_interval_s: number,
 /**
  * For each server, unless it has its own.
  */
 daily_call_cap: number,
+/**
+ * The costs that a recipe's call or a guess may have, for every server.
+ */
+allowed: Array<Cost>,
 /**
  * `None` follows the system.
  */
@@ -371,9 +504,9 @@ limits_ms: { [key in ClientId]?: number }, };
 /**
  * The edits that the page may ask for, in its own units. Those that take a path are not among them.
  */
-export type SettingsChange = "consent" | { "paused": boolean } | { "notifications": boolean } | { "snoozed": boolean } | { "language": Language | null } | { "probe-minutes": number } | { "call-minutes": number } | { "daily-call-cap": number } | { "limit-seconds": [ClientId, number | null] } | { "remove-file": number } | { "remove-project": number };
+export type SettingsChange = "consent" | { "paused": boolean } | { "notifications": boolean } | { "snoozed": boolean } | { "observer": boolean } | { "transcripts": boolean } | { "language": Language | null } | { "probe-seconds": number | null } | { "call-seconds": number } | { "daily-call-cap": number } | { "allow-remote": boolean } | { "allow-browser": boolean } | { "limit-seconds": [ClientId, number | null] } | { "remove-file": number } | { "remove-project": number };
 
-export type SettingsPage = { starts_at_login: boolean, has_tray: boolean,
+export type SettingsPage = { starts_at_login: boolean, has_tray: boolean, has_fixed_interval: boolean,
 /**
  * `None` once the snooze is over.
  */
@@ -396,18 +529,42 @@ export type State = "pass" | "warn" | "fail" | "unproven" | "skipped";
 
 export type Subject = { "kind": "server", "id": string } | { "kind": "update", "id": string } | { "kind": "files" } | { "kind": "undo", "id": string | null };
 
-export type Tally = { broken: number, "at-risk": number, unproven: number, proven: number, off: number, };
+export type Suggestion = {
+/**
+ * What a yes names it by.
+ */
+id: string, tool: Redacted, description: Redacted | null, cost: Cost, };
 
 /**
  * Where a sign-in's tokens are kept.
  */
 export type TokenStorage = "keychain" | "file";
 
-export type ToolSummary = { name: Redacted, description: Redacted | null, read_only: boolean | null, open_world: boolean | null,
+export type ToolDiff = {
+/**
+ * To be handed back with an acceptance, so that it covers what the user saw.
+ */
+digest: string, since: string,
+/**
+ * Those that can break or endanger the user first.
+ */
+tools: Array<ChangedTool>,
+/**
+ * How many more tools have changed.
+ */
+left_out: number, };
+
+export type ToolSummary = { name: Redacted, description: Redacted | null, read_only: boolean | null, destructive: boolean | null, open_world: boolean | null,
 /**
  * JSON text.
  */
-input_schema: Redacted | null, };
+input_schema: Redacted | null,
+/**
+ * The size of its JSON in the list.
+ */
+bytes: number, };
+
+export type ToolUsage = { name: Redacted, count: CallCount | null, unused: boolean, tokens: number, };
 
 /**
  * The body of a call's result is never part of a transcript.
@@ -433,6 +590,10 @@ export type ValueDetails = { name: Redacted,
  * In characters.
  */
 length: number,
+/**
+ * It stands for a value that only the client holds, so its length says nothing.
+ */
+is_placeholder: boolean,
 /**
  * Its words are the message `origin-ORIGIN`.
  */

@@ -95,6 +95,7 @@ fn started_in(took: Duration) -> Evidence {
         choice: None,
         calls: Vec::new(),
         noise: Vec::new(),
+        not_utf8: Default::default(),
         doubts: Vec::new(),
         stderr: String::new(),
         transcript: Vec::new(),
@@ -113,5 +114,11 @@ fn call(tool: &str, behaviour: Behaviour) -> CallEvidence {
         _ => (r#"{"queues": ["mail", "print"], "waiting": 3}"#, false),
     };
     let answer = Ok(json!({ "content": [{ "type": "text", "text": text }], "isError": is_error }));
-    CallEvidence { tool: tool.to_owned(), answer, stderr: String::new(), attempts: Vec::new() }
+    CallEvidence {
+        tool: tool.to_owned(),
+        answer,
+        stderr: String::new(),
+        attempts: Vec::new(),
+        declined_question: Default::default(),
+    }
 }
