@@ -74,7 +74,7 @@ fn the_japanese_keeps_to_the_glossary() {
     assert!(unwanted.contains(&"故障") && !unwanted.contains(&"失敗"), "{unwanted:?}");
 
     let mut files = vec![root.join("README.ja.md")];
-    for folder in ["src-tauri/engine/locales/ja"] {
+    for folder in ["src-tauri/engine/locales/ja", "docs/ja"] {
         files.extend(fs::read_dir(root.join(folder)).unwrap().map(|entry| entry.unwrap().path()));
     }
     let mut found = Vec::new();

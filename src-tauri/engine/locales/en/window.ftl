@@ -99,12 +99,6 @@ window-disallow = Withdraw permission
 window-cost =
     .remote = The call goes to a remote service, and may count against your quota.
     .browser = The call opens a browser, which may show a window and take about 1 GB of memory.
-window-remedy =
-    .bad-arguments = Choose a tool that it lists, with arguments that it accepts.
-    .downloads-on-start = Time it with “Test cold start” under Timing, or install the package and register its program directly.
-    .needs-approval = Read what it runs, and approve it if you trust it.
-    .sign-in-required = Sign in here, in your browser. This sign-in is Trilight's own, and the client keeps its own.
-    .no-safe-call = Choose a harmless call, and Trilight will make it from then on.
 window-deep-check = Prove every hop by debugging a tiny program. A session of your own is never disturbed.
 window-more-findings = { $count ->
         [one] 1 more finding
