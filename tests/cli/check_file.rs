@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Report, Sandbox, codes, tool};
+use crate::sandbox::{Report, Sandbox, codes, tool, with};
 
 const CHECKS: &str = r#"# 在庫の確認
 [servers.shop]
@@ -160,4 +160,14 @@ fn the_users_own_saved_call_comes_first() {
     sandbox.check(&["shop", "--config", config.to_str().unwrap(), "--call", "refund", "--save"]);
     assert_eq!(check_with(&sandbox, CHECKS).server("shop")["layers"]["call"]["source"], "saved");
     assert_eq!(calls(&sandbox), ["refund", "refund"]);
+}
+
+#[test]
+fn a_mistake_fails_the_run_but_breaks_no_server_that_is_switched_off() {
+    let sandbox = Sandbox::new();
+    let entry = with(shop(&sandbox, &["refund"]), json!({ "disabled": true }));
+    let config = sandbox.write_json(sandbox.project.join("servers.json"), json!({ "mcpServers": { "shop": entry } }));
+    sandbox.write(sandbox.project.join("trilight.toml"), "[servers.shop");
+    let report = sandbox.check(&["--config", config.to_str().unwrap(), "--client", "kiro"]);
+    assert_eq!((&report.server("shop")["status"], &report.findings()[0]["severity"]), (&json!("off"), &json!("error")));
 }

@@ -30,7 +30,7 @@ impl App {
         while session.round(&survey).await? {
             survey = survey::read_and_record(&self.engine, &request.query);
         }
-        let fixed = session.finish(survey);
+        let fixed = session.finish(self, survey);
         match &request.id {
             Some(id) if fixed.attempts.is_empty() => Err(Error::UnknownRepair(id.clone()).into()),
             _ => Ok(fixed),

@@ -8,9 +8,9 @@ use chrono::{DateTime, Utc};
 use super::attempt::Attempt;
 use super::outcome::{Fixed, any_in_vain, left_by_hand};
 use super::request::{Dialogue, FixRequest};
+use crate::app::handle::App;
 use crate::app::progress::probe_and_tell;
 use crate::app::repair::{self, Choice, Kind, Proposal, Repairer};
-use crate::app::report::Report;
 use crate::app::results::Results;
 use crate::engine::{Engine, ProbeOptions, Server, Status, Survey, Trigger};
 use crate::model::{Code, Verdict};
@@ -75,15 +75,15 @@ impl<'a, D: Dialogue> Session<'a, D> {
         Ok(false)
     }
 
-    pub fn finish(self, mut survey: Survey) -> Fixed {
+    pub fn finish(self, app: &App, mut survey: Survey) -> Fixed {
         let statuses: Vec<_> = self.chosen(&survey).iter().map(|server| self.status(server)).collect();
         if survey.narrow_to(&self.request.names).is_err() {
             tracing::warn!("a server that was named for a repair is gone, so the report has every file");
         }
-        let report = Report::new(self.engine, &survey.files, &statuses, self.engine.language(), false);
         let repairable = statuses.iter().filter(|status| self.is_repairable_by_name(status));
         let repairable_by_name = repairable.map(|status| status.server.name().to_owned()).collect();
         let results = Results { survey, statuses, deep: Vec::new(), probed: true };
+        let report = app.report(&results, false);
         Fixed {
             by_hand: left_by_hand(&report, &self.attempts, &self.engine.machine),
             repairable_by_name,

@@ -1,18 +1,19 @@
 //! A project's `trilight.toml`: which servers it speaks for, and what it asks of each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::{Survey, workspace_of};
 use crate::model::cause::{ConfigEntryInvalid as Invalid, ConfigSyntax};
-use crate::model::{CallStep, Format, ProjectCheck, RawFinding, Registration, Scope, Trust, files};
+use crate::model::{CallStep, Format, ProjectCheck, RawFinding, Registration, Scope, Standing, Trust, files};
 use crate::stages::config::{Document, Flaw};
 
 const FILE_NAME: &str = "trilight.toml";
 const ROOT_KEY: &str = "servers";
 const KEYS: [&str; 4] = ["call", "args", "expect", "tools"];
+const MOST_STRAYS_TOLD: usize = 20;
 
 impl Survey<'_> {
     /// Gives each registration its check, and pins that with its launch.
@@ -48,8 +49,9 @@ impl Survey<'_> {
         let Some(document) = self.document(path, Format::Toml) else { return };
         self.client = servers[0].identity.client;
         let mut findings = Vec::new();
+        let whole_file = check_whole_file(&document);
         for server in servers.iter_mut() {
-            match read_check(&document, &server.identity.name) {
+            match whole_file.clone().and_then(|()| read_check(&document, &server.identity.name)) {
                 Ok(None) => {}
                 Ok(Some(check)) => {
                     server.definition.extra.insert(FILE_NAME.to_owned(), pinned(&check));
@@ -58,16 +60,17 @@ impl Survey<'_> {
                 // The server carries it too, so that no run which names it passes without its check.
                 Err(mistake) => {
                     let mistake = self.about(path, *mistake);
-                    server.findings.push(mistake.clone());
+                    if server.standing == Standing::Active {
+                        server.findings.push(mistake.clone());
+                    }
                     findings.push(mistake);
                 }
             }
         }
-        for name in keys(&document.value[ROOT_KEY]) {
-            if !servers.iter().any(|server| server.identity.name == name) {
-                let stray = RawFinding::warning(Invalid::CheckNoServer { server: name.to_owned() });
-                findings.push(self.about(path, stray.line(document.line_of(&[ROOT_KEY, name]).unwrap_or(1))));
-            }
+        let names: BTreeSet<_> = servers.iter().map(|server| server.identity.name.as_str()).collect();
+        for name in keys(&document.value[ROOT_KEY]).filter(|name| !names.contains(name)).take(MOST_STRAYS_TOLD) {
+            let stray = RawFinding::warning(Invalid::CheckNoServer { server: name.to_owned() });
+            findings.push(self.about(path, stray.line(document.line_of(&[ROOT_KEY, name]).unwrap_or(1))));
         }
         self.report(path, findings);
     }
@@ -93,7 +96,6 @@ type Mistake = Box<RawFinding>;
 
 /// `None` if the file asks nothing of this server.
 fn read_check(document: &Document, name: &str) -> Result<Option<ProjectCheck>, Mistake> {
-    check_whole_file(document)?;
     let Some(table) = document.at(&[ROOT_KEY, name]) else { return Ok(None) };
     let wrong = |key: &str, cause: Invalid| mistake(document, &[ROOT_KEY, name, key], cause);
     if let Some(key) = keys(table).find(|key| !KEYS.contains(key)) {
