@@ -87,7 +87,7 @@ headline-proven = { $proven } 件すべて正常
 headline-all-off = 有効なサーバーがありません
 headline-none = サーバーが見つかりません
 headline-file = { $files ->
-        [1] { $file } に誤りがあります
+        [1] 設定ファイルに誤りがあります: { $file }
        *[other] { $files } 件の設定ファイルに誤りがあります
     }
 headline-watched-proven = 正常 { $proven } 件
