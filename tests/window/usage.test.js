@@ -52,7 +52,7 @@ test("real calls prove a server, turn its light, and show what is unused", async
   assert.match(notifications[0].title + notifications[0].body, /shop is failing.*lpr/);
 
   await app.click("Usage");
-  await app.sees(/1 server and other tools unused for 30 days take about \d+ tokens/, "dialog");
+  await app.sees(/unused for 30 days takes about \d+ tokens/, "dialog");
   await app.click("1 of 2 tools unused");
   await app.sees("refund", "dialog");
   await app.audit("usage");

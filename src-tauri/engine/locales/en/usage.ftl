@@ -65,11 +65,7 @@ cli-usage-allow = Some clients record their calls only in transcripts. `trilight
 window-usage = Usage
     .title = Real calls, and unused tools
     .cost = A client sends each server's tool list to the model, in every conversation unless it loads tools on demand. Tokens are a rough count: one for four bytes.
-    .total = { $servers ->
-        [0] Tools
-        [one] 1 server and other tools
-       *[other] { $servers } servers and other tools
-    } unused for 30 days take about { $tokens } tokens.
+    .total = What has gone unused for 30 days takes about { $tokens } tokens.
     .nothing = Nothing is known to have gone unused for 30 days.
     .unused = Unused
     .tokens = about { $tokens } tokens
