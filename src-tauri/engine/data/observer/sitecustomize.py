@@ -302,7 +302,23 @@ def is_launcher() -> bool:
     return stem(command[2] if command[1:2] == ["-m"] else sys.argv[0]) in LAUNCHERS
 
 
+def watch_hand_over() -> None:
+    """A package may be only a shim, which becomes a native program that nothing here can watch."""
+    own_id = os.getpid()
+
+    def before(*_: object) -> After | None:
+        if os.getpid() != own_id:
+            return None
+        write("handed-over")
+        # It returns only if it has failed.
+        return lambda *_: write("loaded")
+
+    around(os, "execv", before)
+    around(os, "execve", before)
+
+
 def start() -> None:
+    watch_hand_over()
     for name, watch in WATCHERS.items():
         if name in sys.modules:
             quietly(watch, sys.modules[name])

@@ -26,7 +26,7 @@ pub(super) fn rejudge(call: &CallEvidence, judgement: Judgement) -> Judgement {
     let activity = Activity::of(&call.attempts);
     match judgement {
         _ if call.attempts.is_empty() => judgement,
-        Judgement::Failure(stated) => Judgement::Failure(cause_of_failure(stated, &activity)),
+        Judgement::Failure(stated) => Judgement::Failure(cause_of_failure(call, stated, &activity)),
         _ => match hidden_failure(call, &judgement, &activity) {
             Some(failure) => Judgement::Failure(failure),
             // A service can answer 200 and still say that it failed, so words that sound like a failure keep their doubt.
@@ -49,7 +49,7 @@ pub(super) fn depth(calls: &[CallEvidence]) -> Depth {
 }
 
 /// A fault in the wiring that the answer quotes stands. A guess from its words gives way to what was seen.
-fn cause_of_failure(stated: RawFinding, activity: &Activity<'_>) -> RawFinding {
+fn cause_of_failure(call: &CallEvidence, stated: RawFinding, activity: &Activity<'_>) -> RawFinding {
     let is_unknown = matches!(stated.code(), Code::CallError | Code::CallTimeout);
     let is_vague_address = matches!(
         stated.cause,
@@ -61,6 +61,11 @@ fn cause_of_failure(stated: RawFinding, activity: &Activity<'_>) -> RawFinding {
         stated.cause,
         Cause::InnerProgramMissing(InnerProgramMissing::Unnamed) | Cause::WindowsShim(WindowsShim::Unnamed)
     );
+    // "Is the service running?" is also said of one that has answered every request.
+    if is_vague_address && activity.was_told_not_found() {
+        let cause = CallError::Plain { tool: call.tool.clone() };
+        return RawFinding { evidence: stated.evidence, ..RawFinding::warning(cause) };
+    }
     let is_program = |attempt: &&Attempt| matches!(attempt.target, AttemptTarget::Program(_));
     let seen = if is_unknown {
         activity.last_fault().or(activity.refusal()).or(activity.outage())

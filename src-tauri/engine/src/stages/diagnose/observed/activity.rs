@@ -79,6 +79,12 @@ impl<'a> Activity<'a> {
         self.finished().rfind(|attempt| matches!(attempt.result, Status(401 | 402 | 403 | 429)))
     }
 
+    /// Every request got a reply that shows no trouble, and the last says that there is no such thing.
+    pub fn was_told_not_found(&self) -> bool {
+        let is_calm = |attempt: &&Attempt| matches!(attempt.result, Status(200..300 | 404));
+        self.0.iter().all(is_calm) && self.0.last().is_some_and(|last| last.result == Status(404))
+    }
+
     /// Whether the same service answered well afterwards, as it does once a token is renewed.
     pub fn was_made_good(&self, refusal: &Attempt) -> bool {
         let mut later = self.finished().rev().take_while(|attempt| !std::ptr::eq(*attempt, refusal));

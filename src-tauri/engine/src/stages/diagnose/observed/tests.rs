@@ -52,6 +52,12 @@ fn a_short_text_or_an_error_gets_the_cause_that_was_seen() {
 }
 
 #[test]
+fn a_service_that_answers_is_not_unreachable() {
+    let replies = [at("a:1", Opened), at("a:1", Status(200)), at("a:1", Status(404))];
+    assert_eq!(joined("fetch failed", true, &replies), "call-error stock");
+}
+
+#[test]
 fn data_is_unproven_when_everything_failed() {
     for attempt in [ran("tool", Failed(NotFound)), ran("tool", Exited(2)), at("a:1", Status(404))] {
         for text in [DATA, "[]", "3 orders", "tea\ncoffee"] {

@@ -71,7 +71,9 @@ pub(super) fn guesses<'a>(plan: &LaunchPlan, tools: &'a [Value]) -> Vec<Guess<'a
     } else {
         let surroundings = Surroundings {
             names_a_web_service: names_a_web_service(plan),
-            has_open_world_guess: guesses.iter().any(|guess| guess.is_marked_open_world),
+            has_open_world_guess: guesses
+                .iter()
+                .any(|guess| guess.is_marked_open_world && guess.rank.kind > Kind::Demanding),
         };
         guesses.iter_mut().for_each(|guess| guess.proof = surroundings.proof_for(guess));
     }

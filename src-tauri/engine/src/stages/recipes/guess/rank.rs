@@ -48,9 +48,10 @@ const OWN_DATA: &[&str] = &[
 #[rustfmt::skip]
 const OWN_DATA_PHRASES: &[&str] = &[
     "bundled", "built in", "static", "hardcoded", "hard coded", "predefined", "openapi", "this mcp server",
-    "the mcp server", "in memory cache", "config file", "configuration file", "list configured", "list all configured",
-    "list the configured", "lists configured", "lists all configured", "offline",
+    "the mcp server", "in memory cache", "config file", "configuration file", "offline",
 ];
+const LISTS_WHAT_IS_CONFIGURED: &[&str] =
+    &["list configured", "list all configured", "list the configured", "lists configured", "lists all configured"];
 
 /// What an account or an installation has at its top, and so can list without being told where.
 #[rustfmt::skip]
@@ -103,11 +104,14 @@ impl Rank {
 fn kind_by_words(name: &Name, description: &Description) -> Kind {
     let is_version = name.has(&["version"]);
     let is_own_version = is_version && (name.has(&["mcp"]) || description.says(OWN_VERSION));
-    if name.asks_who_am_i() {
+    let is_about_the_user = name.has(&["user", "account"]) && description.says(&["current", "authenticated"]);
+    // What is "configured in Grafana" is not the server's own.
+    let lists_its_setup = description.says(LISTS_WHAT_IS_CONFIGURED) && !description.says(&["in"]);
+    if name.asks_who_am_i() || is_about_the_user && name.len() == 2 {
         Kind::WhoAmI
     } else if is_own_version || name.has(GREETINGS) {
         Kind::Greeting
-    } else if name.has(OWN_DATA) || description.says(OWN_DATA_PHRASES) {
+    } else if name.has(OWN_DATA) || description.says(OWN_DATA_PHRASES) || lists_its_setup {
         Kind::OwnData
     } else if name.checks_health() {
         Kind::Health
