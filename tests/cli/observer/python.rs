@@ -64,7 +64,8 @@ fn a_shim_that_becomes_another_program_is_not_taken_to_be_watched() {
     let command = json!([entry["command"], entry["args"][0], entry["args"][1]]);
     let shim = sandbox.write("shim.py", format!("import os\ncommand = {command}\nos.execvp(command[0], command)"));
     let env = json!({ "SHOP_URL": "http://127.0.0.1:9" });
-    sandbox.register(json!({ "s": with(python_server(&sandbox, "unused", ""), json!({ "args": [shim], "env": env })) }));
+    sandbox
+        .register(json!({ "s": with(python_server(&sandbox, "unused", ""), json!({ "args": [shim], "env": env })) }));
     let report = sandbox.check(&["--allow", "remote", "--verbose"]);
     assert_eq!(report.expect("s", "pass pass pass", &[])["details"]["observer"], "unsuited");
 }
