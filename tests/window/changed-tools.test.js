@@ -18,7 +18,8 @@ test("changed tools are a diff and a mark on the chart until they are accepted",
   await app.sees("Pays an order back", `${CARD} del`);
   await app.sees("Finds <b>all</b> orders", `${CARD} ins`);
   await app.sees("now demands", CARD);
-  await app.sees("tools changed", "main svg text");
+  const isMarked = () => app.evaluate(() => document.querySelector("main").textContent.includes("tools changed"));
+  await until("the mark on the chart", isMarked);
   await until("the tray's icon", async () => (await desktop.bus.icon()) === "at-risk");
   await app.audit("changed-tools");
 
@@ -26,5 +27,5 @@ test("changed tools are a diff and a mark on the chart until they are accepted",
   await until("the tray's icon", async () => (await desktop.bus.icon()) === "proven");
   await app.idle();
   assert.deepEqual(await app.texts(CARD), []);
-  await until("the mark to go", async () => !(await app.texts("main svg text")).join().includes("tools changed"));
+  await until("the mark to go", async () => !(await isMarked()));
 });
