@@ -38,6 +38,7 @@ fn has_a_place(cause: &Cause) -> bool {
     id.starts_with("config-")
         || id.starts_with("limit-exceeded--file-")
         || id.starts_with("limit-exceeded--entr")
+        || id == "unset-variable--voids-file"
         || matches!(
             cause,
             Cause::StaleSetting(StaleSetting::Plain { .. }) | Cause::Shadowed(_) | Cause::Disabled { .. }

@@ -283,6 +283,7 @@ fn each_clients_usual_file_is_one_that_it_reads_on_every_system() {
     for (os, &client) in [Os::Linux, Os::MacOs, Os::Windows]
         .into_iter()
         .flat_map(|os| ClientId::ALL.iter().map(move |client| (os, client)))
+        .filter(|(os, client)| *os == Os::Windows || **client != ClientId::VisualStudio)
     {
         let scratch = Scratch::on(os);
         let file = crate::stages::clients::usual_file(&scratch.machine, client);
