@@ -40,7 +40,7 @@ const FAILED: &[&str] = &["error", "err", "failed", "failure", "fail", "fatal", 
 const SUCCEEDED: &[&str] = &["ok", "success", "succeeded", "healthy"];
 #[rustfmt::skip]
 const ERROR: &[&str] = &[
-    "error", "err", "errormessage", "errormsg", "errmsg", "errordescription", "exception", "traceback",
+    "error", "err", "errormessage", "errormsg", "errmsg", "errordescription", "exception", "traceback", "fault",
 ];
 /// A report on the server itself is bad when one of these is false.
 #[rustfmt::skip]
@@ -139,7 +139,7 @@ impl<'a> Object<'a> {
         let has_error = self.values(ERROR).any(|value| !value.is_number() && is_set(value));
         let marks = self.count(IDENTITY) + self.count(HISTORY);
         // An id or a name alone may be the request's or the server's.
-        let is_record = marks >= 3 || (marks == 2 && (!has_error || self.count(HISTORY) > 0));
+        let is_record = marks >= 3 || (marks == 2 && (!has_error || self.count(&["finishedat", "completedat"]) > 0));
         if is_record {
             return Reading::Data;
         }
@@ -165,7 +165,13 @@ impl<'a> Object<'a> {
         let is_problem_document = self.values(&["status"]).any(is_http_error)
             && self.count(&["title", "detail"]) > 0
             && self.count(HISTORY) + self.count(&["id"]) == 0;
+        // An exception, as JavaScript writes one out.
+        let is_exception = |name: &str| name.ends_with("Error") || name.ends_with("Exception");
+        let is_thrown = self.values(&["name"]).filter_map(Value::as_str).any(is_exception)
+            && self.count(&["message"]) > 0
+            && self.count(IDENTITY) + self.count(HISTORY) == 1;
         is_problem_document
+            || is_thrown
             || self.values(&["success", "succeeded", "successful", "issuccess", "ok"]).any(|value| value == false)
             || self.values(&["iserror"]).any(|value| value == true)
     }
@@ -173,11 +179,18 @@ impl<'a> Object<'a> {
     fn has_failing_status(&self) -> bool {
         let is_nonzero = |value: &Value| value.as_i64().is_some_and(|code| code != 0);
         let has_message = self.values(&["message", "msg"]).any(Value::is_string);
-        self.says(STATUS, FAILED)
+        let is_errno = |code: &str| {
+            code.len() > 4 && code.starts_with('E') && code.chars().all(|c| c.is_ascii_uppercase() || c == '_')
+        };
+        let is_known_errno = |code: &str| is_errno(code) && tone::may_be_catalogued(code);
+        self.says(&["status", "state", "result", "outcome", "health"], FAILED)
+            || (self.says(&["type"], FAILED) && self.count(PAYLOAD) > 0)
+            || self.values(&["code"]).filter_map(Value::as_str).any(is_known_errno)
+            || self.values(&["failed"]).any(|value| value == true)
             || self.values(&["status", "statuscode", "httpstatus", "httpcode"]).any(is_http_error)
             || (has_message
                 && self.values(&["code"]).any(|code| is_http_error(code) || code.as_i64() < Some(0) && code.is_i64()))
-            || self.values(&["exitcode", "returncode", "exitstatus", "errcode", "errno"]).any(is_nonzero)
+            || self.values(&["exitcode", "returncode", "exitstatus", "errcode", "errorcode", "errno"]).any(is_nonzero)
     }
 
     /// A list of errors is the answer of many a healthy tool. It is the call's own when nothing else came back.
@@ -230,11 +243,19 @@ impl<'a> Object<'a> {
     fn contents(&self, depth: usize) -> Reading {
         let has_output = self.values(&["stdout", "output"]).any(is_set);
         let is_document = self.count(DOCUMENT) > 0;
+        let is_hollow = !holds_items(self.whole);
         let read_field = |(key, value): (&str, &Value)| {
             if !PAYLOAD.contains(&key) {
-                return if value.is_object() { Object::new(value).read_as_part(depth + 1) } else { Reading::Empty };
+                return match value {
+                    Value::Object(_) => Object::new(value).read_as_part(depth + 1),
+                    Value::String(_) if is_hollow && ["warning", "note", "notice"].contains(&key) => {
+                        read(value, depth + 1).as_a_part()
+                    }
+                    _ => Reading::Empty,
+                };
             }
             match key {
+                "message" | "msg" | "detail" | "reason" if is_document => read(value, depth + 1).as_a_part(),
                 _ if is_document && value.is_string() => Reading::Data,
                 "stderr" if has_output => Reading::Data,
                 _ if self.foreign_fields() >= 2 => read(value, depth + 1).as_a_part(),

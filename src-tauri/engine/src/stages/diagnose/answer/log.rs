@@ -1,8 +1,8 @@
 //! Reads an answer that is made of log lines. A long log, and one that recovers, only quote their errors. A short one
 //! that ends badly may be the last words of a wrapped program.
 
-use super::prose;
 use super::reading::Reading;
+use super::{prose, tone};
 use crate::stages::diagnose::output::{self, mentions};
 
 const MOST_LAST_WORDS: usize = 4;
@@ -54,6 +54,13 @@ pub(super) fn read(text: &str) -> Option<Reading> {
     let logged = entries.iter().filter(|entry| entry.is_dated || entry.is_grave.is_some()).count();
     if logged > MOST_LAST_WORDS {
         return Some(Reading::Data);
+    }
+    // A warning among other lines is routine. Alone, it is all that the tool has to say.
+    if let [only] = entries.as_slice()
+        && only.message.contains("WARN")
+        && tone::is_troubled(&only.message.to_lowercase())
+    {
+        return Some(Reading::Doubtful(output::excerpt(only.line, 0)));
     }
     let Some(last_fault) = entries.iter().rposition(Entry::is_fault) else { return Some(Reading::Data) };
     Some(if entries[last_fault + 1..].iter().any(|entry| mentions(&entry.line.to_lowercase(), RECOVERY)) {

@@ -9,6 +9,10 @@ use crate::model::Code;
 use crate::stages::diagnose::catalogue::{self, Phase};
 use crate::stages::diagnose::output::{self, mentions, words};
 
+/// Node.js shows the line that threw before the error and its frames.
+const LINES_BEFORE_A_STACK: usize = 7;
+/// In words.
+const LONGEST_LABEL: usize = 5;
 const TERSE_LINES: usize = 3;
 const TERSE_BYTES: usize = 400;
 /// A longer text is a listing, in which a bad state belongs to one of the things listed.
@@ -20,8 +24,12 @@ const REPORTING: &[&str] = &[
     "history", "log", "logs", "issue", "issues", "note", "notes", "title", "subject", "ticket", "article", "example",
     "examples", "tip", "faq", "guide", "troubleshooting", "how", "why", "fixed", "fix", "fixes", "resolved",
     "recovered", "matches", "results", "entries", "commit", "todo", "means", "explained", "handling", "reporting",
-    "known", "summary",
+    "known", "summary", "top", "frequent",
 ];
+/// Parts of a sentence that is about an error, however much it sounds like one.
+const DISCUSSING: &[&str] =
+    &["how ", "why ", " means ", "fixed", "resolved", "recovered", "yesterday", " ago", "last week"];
+const REQUESTS: &[&str] = &["please", "make sure", "try again"];
 const PAST: &[&str] = &["last", "latest", "recent", "previous", "yesterday", "ago", "earlier"];
 #[rustfmt::skip]
 const FAILURE_OPENINGS: &[&str] = &[
@@ -64,12 +72,15 @@ pub(super) fn read(text: &str) -> Reading {
     if rest.is_empty() && opening.starts_with('\'') && opening.ends_with('\'') && !opening.contains(' ') {
         return doubt(opening);
     }
-    // "No results" goes on to say why, where "Results:" quotes.
-    if quotes(opening) && !tone::found_nothing(&lower) && !mentions(&lower, &["please", "make sure", "try again"]) {
+    if only_quotes(&lower, &rest) {
         return Reading::Data;
     }
     if let Some(reading) = bad_report(text, opening, &rest) {
         return reading;
+    }
+    let start = text.lines().take(LINES_BEFORE_A_STACK).collect::<Vec<_>>().join("\n");
+    if !is_list_item(opening) && (output::has_stack(&start) || lower.contains(" panicked at ")) {
+        return Reading::doubting(text);
     }
     if is_terse && (rest.is_empty() || is_sentence(opening)) {
         return read_terse(opening, &rest);
@@ -77,6 +88,13 @@ pub(super) fn read(text: &str) -> Reading {
     let gives_advice = rest.len() <= REPORT_LINES && mentions(&text.to_lowercase(), ADVICE);
     let complains = tone::is_troubled(&lower) || tone::lacks_an_essential(&lower);
     if gives_advice && complains && !is_list_item(opening) { doubt(opening) } else { Reading::Data }
+}
+
+/// "Recent errors:" quotes. "Issues could not be loaded" and "No results, please sign in" have the same words, and do not.
+fn only_quotes(opening: &str, rest: &[&str]) -> bool {
+    let introduces = !rest.is_empty() || opening.contains([':', '：']);
+    let is_complaint = !introduces && !mentions(opening, DISCUSSING) && tone::is_troubled(opening);
+    quotes(opening) && !is_complaint && !tone::found_nothing(opening) && !mentions(opening, REQUESTS)
 }
 
 fn opens_as_error(text: &str, opening: &str, rest: &[&str]) -> bool {
@@ -136,6 +154,12 @@ struct Row<'a> {
 impl<'a> Row<'a> {
     fn of(line: &'a str) -> Option<Self> {
         let (label, value) = line.split_once([':', '：'])?;
+        // A time, an address and a URL have colons too.
+        if value.starts_with(|c: char| c.is_ascii_digit() || c == '/')
+            || label.split_whitespace().count() > LONGEST_LABEL
+        {
+            return None;
+        }
         let label = label.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
         Some(Self { line, label, value: value.trim_matches(['*', '`', ' ']).to_lowercase() })
     }
@@ -167,19 +191,16 @@ impl<'a> Row<'a> {
 }
 
 fn read_terse(opening: &str, rest: &[&str]) -> Reading {
-    let said = [opening].iter().chain(rest).copied().filter(|line| !is_list_item(line)).collect::<Vec<_>>().join("\n");
-    let lower = said.to_lowercase();
-    // "Printer 2: offline" is the state of one thing among several, and "a.js:12: …" a line of a file.
-    let is_numbered = |row: Row<'_>| {
-        row.label.ends_with(|c: char| c.is_ascii_digit()) && tone::is_cut_off(&row.value)
-            || row.value.split_once(':').is_some_and(|(line, _)| line.parse::<u32>().is_ok())
-    };
+    let lower = opening.to_lowercase();
+    let asks_for_something = rest.iter().any(|line| !is_list_item(line) && mentions(&line.to_lowercase(), REQUESTS));
+    // "Printer 2: offline" is the state of one thing among several.
+    let is_numbered = |row: Row<'_>| row.label.ends_with(|c: char| c.is_ascii_digit()) && tone::is_cut_off(&row.value);
     let is_table = !rest.is_empty() && [opening].iter().chain(rest).all(|line| Row::of(line).is_some());
-    if is_table || Row::of(opening).is_some_and(is_numbered) {
+    if is_table || is_line_of_a_file(opening) || Row::of(opening).is_some_and(is_numbered) {
         Reading::Data
-    } else if tone::is_troubled(&lower) || tone::lacks_an_essential(&lower) {
+    } else if tone::is_troubled(&lower) || tone::lacks_an_essential(&lower) || asks_for_something {
         doubt(opening)
-    } else if !rest.is_empty() || holds_a_value(&said) {
+    } else if !rest.is_empty() || holds_a_value(opening) {
         Reading::Data
     } else if tone::found_nothing(&lower) || tone::affirms(&lower) {
         Reading::Acknowledgement
@@ -190,11 +211,22 @@ fn read_terse(opening: &str, rest: &[&str]) -> Reading {
     }
 }
 
+/// "src/a.js:12: …", as a search prints it.
+fn is_line_of_a_file(line: &str) -> bool {
+    let mut parts = line.split(':');
+    let is_file = parts.next().is_some_and(|file| file.contains('.') && !file.contains(' '));
+    is_file && parts.next().is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
 /// A number, a path, an address, a value under a label, or several names.
 fn holds_a_value(line: &str) -> bool {
     let has_labelled_value = Row::of(line).is_some_and(|row| !row.value.is_empty());
     let lists_names = line.contains(',') && line.split(',').all(|item| item.split_whitespace().count() <= 2);
-    line.contains(|c: char| c.is_numeric() || "/\\@=".contains(c)) || has_labelled_value || lists_names
+    let is_number = |word| ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"].contains(&word);
+    words(line).any(is_number)
+        || line.contains(|c: char| c.is_numeric() || "/\\@=".contains(c))
+        || has_labelled_value
+        || lists_names
 }
 
 /// A branch, a table or a user.

@@ -68,6 +68,9 @@ pub(super) fn read_text(text: &str, depth: usize) -> Reading {
         return prose::read(&output::clean(title)).max(Reading::Data);
     }
     let cleaned = output::clean(text);
+    if let Some(said) = shape::error_element(&cleaned) {
+        return Reading::Error(said);
+    }
     if let Some(reading) = log::read(&cleaned) {
         return reading;
     }

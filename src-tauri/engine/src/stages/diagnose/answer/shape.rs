@@ -11,6 +11,7 @@ const MOST_PYTHON_BRACKETS: usize = 100;
 /// Without a code fence, or the tag with which a server marks its text as untrusted.
 pub(super) fn unwrapped(text: &str) -> &str {
     let text = text.trim();
+    let text = text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>")).map_or(text, |(_, rest)| rest.trim());
     let fenced = text.strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
     let inside = fenced.map(|(_language, inside)| inside).or_else(|| inside_tag(text));
     inside.map_or(text, str::trim)
@@ -103,6 +104,15 @@ pub(super) fn yaml(text: &str) -> Option<Value> {
         return None;
     }
     serde_saphyr::from_str::<Value>(head).ok().filter(Value::is_object)
+}
+
+/// What an `<Error>` element holds, with a line for each element in it.
+pub(super) fn error_element(text: &str) -> Option<String> {
+    let (name, inside) = text.strip_prefix('<')?.split_once('>')?;
+    let is_error = ["error", "errorresponse", "tool_error"].contains(&name.to_lowercase().as_str());
+    is_error.then(|| {
+        inside.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect::<Vec<_>>().join("\n")
+    })
 }
 
 /// A proxy's or a gateway's error page says what it is in its title.

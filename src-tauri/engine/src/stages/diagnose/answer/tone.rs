@@ -13,7 +13,7 @@ const TROUBLE: &[&str] = &[
     "unresponsive", "disconnected", "offline", "down", "lost", "closed", "reset", "timeout", "exceeded", "exhausted",
     "overloaded", "busy", "maintenance", "degraded", "cancelled", "canceled", "declined", "skipped", "disabled",
     "deprecated", "insufficient", "impossible", "undefined", "nan", "sorry", "oops", "unfortunately", "please",
-    "captcha", "problem",
+    "captcha", "problem", "eof", "errno", "panicked",
 ];
 /// The same, as parts of a text: phrases, and the stems of other languages.
 #[rustfmt::skip]
@@ -29,7 +29,7 @@ const TROUBLE_PHRASES: &[&str] = &[
     "不正", "未接続", "未設定", "タイムアウト", "キャンセル", "してください", "必要です", "失败", "错误", "錯誤",
     "异常", "異常", "出错", "无法", "無法", "不能", "不可用", "超时", "拒绝", "无效", "未连接", "未登录", "未配置",
     "未授权", "过期", "请先", "请检查", "请稍后", "繁忙", "실패", "오류", "에러", "수 없", "지 않", "필요합니다",
-    "만료",
+    "만료", "(char ",
 ];
 const DENIALS: &[&str] = &["no", "zero", "nothing", "none", "without", "never"];
 /// Clauses that name trouble only to say that there is none, or that a search found nothing.
@@ -37,20 +37,21 @@ const DENIALS: &[&str] = &["no", "zero", "nothing", "none", "without", "never"];
 const NO_TROUBLE: &[&str] = &[
     "not find any", "not have any", "not contain any", "not find a match", "not return any", "not match any",
     "keine fehler", "ohne fehler", "aucune erreur", "sans erreur", "sin errores", "ошибок нет", "без ошибок",
-    "はありません", "がありません", "なし", "无错误", "没有错误", "无异常", "오류 없", "오류가 없",
+    "はありません", "がありません", "なし", "无错误", "没有错误", "无异常", "오류 없", "오류가 없", "please create",
+    "please add",
 ];
 #[rustfmt::skip]
 const SUCCESS: &[&str] = &[
     "ok", "okay", "fine", "good", "well", "healthy", "ready", "running", "connected", "online", "up", "alive", "active",
     "available", "operational", "working", "idle", "done", "complete", "completed", "success", "successful",
     "successfully", "succeeded", "passed", "valid", "enabled", "authenticated", "logged", "signed", "clean", "true",
-    "yes", "found",
+    "yes", "found", "works", "fonctionne", "funktioniert", "funciona",
 ];
 #[rustfmt::skip]
 const SUCCESS_PHRASES: &[&str] = &[
     "✅", "✓", "✔", "🟢", "正常", "成功", "完了", "接続済", "接続されています", "接続しています", "稼働", "已连接",
     "已登录", "完成", "정상", "성공", "연결됨", "완료", "erfolgreich", "verbunden", "in ordnung", "succès", "réussi",
-    "connecté", "éxito", "correctamente", "conectado", "sucesso", "успешно", "подключен",
+    "connecté", "éxito", "correctamente", "conectado", "sucesso", "успешно", "подключен", "работа", "연결되",
 ];
 #[rustfmt::skip]
 const NOTHING_FOUND: &[&str] = &[
@@ -98,11 +99,12 @@ pub(super) fn is_troubled(lower: &str) -> bool {
 
 fn names_trouble(clause: &str) -> bool {
     // A file called `error.log` or a job called `failed-mail` is one word, and no trouble.
-    let words: Vec<_> =
-        clause.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).collect();
+    let written: Vec<_> = clause.split_whitespace().collect();
+    let words: Vec<_> = written.iter().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).collect();
     let is_trouble = |word: &str| TROUBLE.contains(&word) || word.ends_with("error") || word.ends_with("exception");
     let is_excused = |at: usize| {
-        let is_counted = at > 0 && words[at - 1].parse::<u32>().is_ok() && !is_error_status(words[at - 1]);
+        let is_counted =
+            at > 0 && written[at - 1].trim_start_matches('(').parse::<u32>().is_ok() && !is_error_status(words[at - 1]);
         is_counted || words[at.saturating_sub(3)..at].iter().any(|word| DENIALS.contains(word))
     };
     mentions(&format!("{clause} "), TROUBLE_PHRASES)
@@ -131,10 +133,14 @@ pub(super) fn found_nothing(lower: &str) -> bool {
     opens_with_none || mentions(lower, NOTHING_FOUND) || mentions(lower, NO_TROUBLE)
 }
 
-/// "No response", "No API key configured".
+/// "No response", "No API key configured", "No project loaded". In the plural, the last two only count.
 pub(super) fn lacks_an_essential(lower: &str) -> bool {
-    let mut words = words(lower);
-    words.next() == Some("no") && words.take(3).any(|word| ESSENTIALS.contains(&word))
+    let said = lower.split_once(": no ").map_or(lower, |(label, _)| &lower[label.len() + 2..]);
+    let opening: Vec<_> = words(said).take(4).collect();
+    let ["no", rest @ ..] = opening.as_slice() else { return false };
+    let is_unprepared =
+        |pair: &[&str]| !pair[0].ends_with('s') && ["loaded", "open", "selected", "configured"].contains(&pair[1]);
+    rest.iter().any(|word| ESSENTIALS.contains(word)) || rest.windows(2).any(is_unprepared)
 }
 
 /// Whether the value of a state says that its subject cannot be used.
