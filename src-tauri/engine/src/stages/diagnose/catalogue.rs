@@ -36,7 +36,7 @@ const FRAGMENTS: [(&str, &str); 9] = [
     // What makes the number after it an HTTP status, and not part of an id or a path.
     (
         "{{status}}",
-        r#"(?:\bHTTP(?:/[\d.]+)?|status(?:[ _]?code)?|\bcode|error|exception|\breturned|\bresponded(?: with)?|\bresponse|\bfailed(?: with| to [\w ]{1,40}:)?|ステータス(?:コード)?|エラー|状态码|错误)[ :="'(\[]{1,4}"#,
+        r#"(?:\bHTTP(?:/[\d.]+)?|status(?:[ _]?code(?: from [\w ]{1,30})?)?|\bcode|error|exception|\breturned|\bresponded(?: with)?|\bresponse|\bfailed(?: with| to [\w ]{1,40}:)?|ステータス(?:コード)?|エラー|状态码|错误)[ :="'(\[]{1,4}"#,
     ),
     ("{{end}}", r#"(?:$|[\s,;:)\]}"']|\.(?:\s|$)|[^\x00-\x7F])"#),
     // The line is about something that was not found, whatever that thing is called.

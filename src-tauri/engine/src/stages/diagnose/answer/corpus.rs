@@ -4,8 +4,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Answer, Judgement, judge_answer};
-use crate::model::{Code, RpcError};
+use super::{Answer, Judgement, judge_answer, state_of_failure};
+use crate::model::{Code, RpcError, State};
 
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -15,6 +15,8 @@ enum Service {
     Down,
     /// It closed the connection without a reply.
     Dropped,
+    /// Nothing listened, or the program that the server runs was absent.
+    Broken,
     /// It answered 401.
     Refused,
     /// It answered 503.
@@ -51,6 +53,9 @@ impl Captured {
             Service::Healthy => return matches!(judgement, Judgement::Success { .. }),
             _ if self.says_why == Some(false) => Code::CallError,
             Service::Down | Service::Dropped => Code::BackendUnreachable,
+            Service::Broken => {
+                return matches!(judgement, Judgement::Failure(failure) if state_of_failure(failure.code()) == State::Fail);
+            }
             Service::Refused => Code::UpstreamAuth,
             Service::Overloaded => Code::UpstreamError,
         };

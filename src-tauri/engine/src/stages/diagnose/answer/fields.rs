@@ -226,7 +226,7 @@ impl<'a> Object<'a> {
         let bad = self.present().find(is_bad).filter(|_| !self.values(&["items", "results"]).any(holds_items));
         let is_reason = |(key, value): &(&str, &Value)| {
             let explains = bad.is_some() && ["reason", "message", "detail", "details"].contains(key);
-            (explains || ERROR.iter().any(|end| end.len() > 3 && key.ends_with(end)))
+            (explains || ["error", "errormessage", "errormsg", "exception"].iter().any(|end| key.ends_with(end)))
                 && value.is_string()
                 && is_set(value)
         };

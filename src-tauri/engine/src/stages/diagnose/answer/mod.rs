@@ -79,6 +79,12 @@ fn cause_of_error(answer: &Answer<'_>, text: &str) -> RawFinding {
     let find = |text: &str| catalogue::find_in_stack(text, Phase::Call).map(|known| known.finding);
     let stderr = output::clean(answer.stderr);
     let logged = || find(&output::grave_lines(&stderr));
+    // Some words name a cause only in an error, and the flag says that this is one.
+    let as_flagged = || {
+        let is_flagged = !answer.reply.is_ok_and(|result| result["isError"] != true);
+        let known = is_flagged.then(|| find(&format!("Error: {text}")))??;
+        Some(RawFinding { evidence: output::decisive_line(text), ..known })
+    };
     let known = match find(text) {
         // The log may name the program that the answer does not.
         Some(vague) if is_unnamed(&vague.cause) => {
@@ -86,7 +92,7 @@ fn cause_of_error(answer: &Answer<'_>, text: &str) -> RawFinding {
         }
         Some(finding) if is_wiring(&finding) || finding.code() == Code::BadArguments => Some(finding),
         Some(finding) => logged().filter(is_wiring).or(Some(finding)),
-        None => logged().or_else(|| find(&output::unresolved_lines(&stderr)).filter(is_wiring)),
+        None => logged().or_else(|| find(&output::unresolved_lines(&stderr)).filter(is_wiring)).or_else(as_flagged),
     };
     let tool = answer.tool.to_owned();
     match known {

@@ -90,7 +90,7 @@ pub(super) fn read(text: &str) -> Reading {
     if gives_advice && complains && !is_list_item(opening) { doubt(opening) } else { Reading::Data }
 }
 
-/// "Recent errors:" quotes. "Issues could not be loaded" and "No results, please sign in" have the same words, and do not.
+/// "Recent errors:" quotes. "Issues could not be loaded" has such a word too, and does not.
 fn only_quotes(opening: &str, rest: &[&str]) -> bool {
     let introduces = !rest.is_empty() || opening.contains([':', '：']);
     let is_complaint = !introduces && !mentions(opening, DISCUSSING) && tone::is_troubled(opening);

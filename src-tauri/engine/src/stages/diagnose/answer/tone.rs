@@ -29,7 +29,7 @@ const TROUBLE_PHRASES: &[&str] = &[
     "不正", "未接続", "未設定", "タイムアウト", "キャンセル", "してください", "必要です", "失败", "错误", "錯誤",
     "异常", "異常", "出错", "无法", "無法", "不能", "不可用", "超时", "拒绝", "无效", "未连接", "未登录", "未配置",
     "未授权", "过期", "请先", "请检查", "请稍后", "繁忙", "실패", "오류", "에러", "수 없", "지 않", "필요합니다",
-    "만료", "(char ",
+    "만료", "(char ", "не работ",
 ];
 const DENIALS: &[&str] = &["no", "zero", "nothing", "none", "without", "never"];
 /// Clauses that name trouble only to say that there is none, or that a search found nothing.
