@@ -206,7 +206,8 @@ fn arguments_come_from_the_launch() {
         let expected = r#"git_branch {"repo_path":"/srv/app","branch_type":"local"}"#;
         assert_eq!(git.call(&format!("uvx mcp-server-git {flag}")), expected);
     }
-    assert_eq!(git.call("uvx mcp-server-git"), "NoSafeCall");
+    // With no repository to name, the recipe has no call, and only a guess is left.
+    assert_eq!(git.call("uvx mcp-server-git"), r#"NeedsPermission { tool: "git_status", cost: Remote }"#);
 
     let folder = tempfile::tempdir().unwrap();
     let (files, path) = (Server::new("x", "list_directory"), folder.path().display());
