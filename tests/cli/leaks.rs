@@ -185,9 +185,12 @@ fn a_good_answer_is_kept_nowhere_even_if_it_was_logged_or_is_not_as_expected() {
     let diary = "Dear diary, the interview is on Monday";
     let answer = json!({ "text": diary, "stderr": format!("answering {diary}\n") });
     sandbox.register(json!({ "s": sandbox.server("s", json!({ "stderr": "listening\n", "answer": answer })) }));
-    for (args, lights) in
-        [(&[][..], "pass pass pass"), (&["s", "--call", "get_status", "--expect", "idle"], "pass pass fail")]
-    {
+    let checks: [(&[&str], &str); 3] = [
+        (&[], "pass pass unproven"),
+        (&["s", "--call", "get_status"], "pass pass pass"),
+        (&["s", "--call", "get_status", "--expect", "idle"], "pass pass fail"),
+    ];
+    for (args, lights) in checks {
         let report = sandbox.check(&[args, &["--verbose"]].concat());
         assert!(!report.expect("s", lights, &[]).to_string().contains("diary"));
         let bundled: String = bundle(&sandbox, &[]).into_values().collect();

@@ -124,7 +124,8 @@ fn fuzz_config() {
     ];
     crate::model::fuzz::run("config", &samples, |bytes| {
         for format in [Format::Json, Format::Toml, Format::Yaml] {
-            read_as(format, bytes);
+            // A panic on the YAML reader's thread shows as this flaw.
+            assert!(read_as(format, bytes).faults.iter().all(|fault| fault.flaw != Flaw::Unreadable));
         }
         parse(bytes, Format::Json, |pointer| pointer.len() < 2);
         dotenv::parse(&String::from_utf8_lossy(bytes));
