@@ -155,4 +155,5 @@ test("a project that is added waits for approval, and again after a change", asy
     "main",
   );
   assert.ok(desktop.events("shop", "start").every(({ args }) => args.length === 0));
+  await app.audit("approval");
 });
