@@ -28,9 +28,9 @@ impl Engine {
         let server = &status.server;
         let probed = self.raw_findings.0.lock().get(&server.id).cloned().unwrap_or_default();
         let at_hand = probed.iter().chain(&server.registration.findings).chain(&server.plan.findings);
-        let at_hand: Vec<_> = at_hand.map(|raw| (server.redactor.finding(raw), raw)).collect();
-        let raw_of = |finding: &Finding| match at_hand.iter().find(|(redacted, _)| redacted == finding) {
-            Some((_, raw)) => Some((*raw).clone()),
+        let at_hand: HashMap<_, _> = at_hand.rev().map(|raw| (server.redactor.finding(raw), raw)).collect();
+        let raw_of = |finding: &Finding| match at_hand.get(finding) {
+            Some(raw) => Some((*raw).clone()),
             None => finding.restored().map(|raw| raw.client(server.plan.client)),
         };
         status.findings.iter().filter_map(raw_of).collect()
