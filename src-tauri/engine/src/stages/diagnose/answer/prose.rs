@@ -28,7 +28,7 @@ const REPORTING: &[&str] = &[
 ];
 /// Parts of a sentence that is about an error, however much it sounds like one.
 const DISCUSSING: &[&str] =
-    &["how ", "why ", " means ", "fixed", "resolved", "recovered", "yesterday", " ago", "last week"];
+    &["how ", "why ", " means ", "fixed", "resolved", "recovered", "yesterday", " ago", "last week", "reporting"];
 const REQUESTS: &[&str] = &["please", "make sure", "try again"];
 const PAST: &[&str] = &["last", "latest", "recent", "previous", "yesterday", "ago", "earlier"];
 #[rustfmt::skip]
