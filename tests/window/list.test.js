@@ -76,7 +76,7 @@ test("the filter and the keys", async (t) => {
   const app = await monitoring(desktop, mcpServers);
   await app.sees(/1 server not proven\s+10 proven/, "header");
   const filter = await app.find("input", "Filter");
-  const refill = (text) => filter.sendKeys(Key.chord(Key.CONTROL, "a"), text);
+  const refill = (text) => filter.sendKeys(Key.END, Key.BACK_SPACE.repeat(12), text);
 
   await t.test("a state is found by its own name alone", async () => {
     await refill("proven");
