@@ -56,9 +56,9 @@ test("a config file that is cut short turns the header and the icon red, and is 
   await app.sees("All 2 servers proven", "h1");
 
   desktop.write(".cursor/mcp.json", '{ "mcpS');
-  await app.sees("~/.cursor/mcp.json has an error", "h1");
+  await app.sees("Error in ~/.cursor/mcp.json", "h1");
   await app.sees("1 broken · 1 proven", "header");
-  await desktop.bus.item(/^~\/.cursor\/mcp.json has an error/);
+  await desktop.bus.item(/^Error in ~\/.cursor\/mcp.json/);
   await until("the red icon", async () => (await desktop.bus.icon()) === "broken");
   await app.audit("broken-file");
   await until("a notification", () => desktop.bus.notifications.length > 0);

@@ -49,7 +49,8 @@ fn served() -> Commands {
 fn called() -> Commands {
     let source = read("ui/src/engine/commands.ts");
     let mut commands = Commands::new();
-    for after_invoke in source.split(" invoke").skip(1) {
+    // Each use of the function is followed by its type or its arguments, and its import by neither.
+    for after_invoke in source.split(" invoke").filter(|rest| rest.starts_with(['(', '<'])) {
         let Some(call) = between(after_invoke, "(", ")").trim().strip_prefix('"') else { continue };
         let (name, rest) = call.split_once('"').unwrap();
         let arguments = if rest.is_empty() { "" } else { between(rest, "{", "}") };

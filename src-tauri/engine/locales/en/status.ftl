@@ -102,7 +102,7 @@ headline-proven = { $proven ->
 headline-all-off = No server is switched on
 headline-none = No servers found
 headline-file = { $files ->
-        [one] { $file } has an error
+        [one] Error in { $file }
        *[other] { $files } config files have errors
     }
 headline-watched-proven = { $proven ->

@@ -37,7 +37,7 @@ fn a_file_cut_short_makes_the_header_red_and_keeps_its_servers_in_the_count() {
 
     world.write(CURSOR, r#"{ "mcpS"#);
     let Dashboard { headline, remainder, worst, .. } = world.dashboard();
-    assert_eq!(headline.replace('\\', "/"), "~/.cursor/mcp.json has an error");
+    assert_eq!(headline.replace('\\', "/"), "Error in ~/.cursor/mcp.json");
     assert_eq!((remainder.as_str(), worst), ("1 broken · 2 proven", Attention::Broken));
 
     world.write(CURSOR, r#"{ "mcpServers": {} }"#);
