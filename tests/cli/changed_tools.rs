@@ -56,7 +56,8 @@ fn only_a_change_that_can_break_or_endanger_is_a_warning() {
         serve(&sandbox, &tools);
         let finding = change(&sandbox, "check").unwrap();
         assert_eq!((&finding["severity"], &finding["evidence"]), (&json!(severity), &json!(evidence)));
-        assert_eq!(sandbox.run(&["status", "--strict"]).code, i32::from(severity == "warning"), "{evidence}");
+        let status = if severity == "warning" { "at-risk" } else { "proven" };
+        assert_eq!(sandbox.report("status", &["--strict"]).servers()[0]["status"], status, "{evidence}");
     }
 }
 

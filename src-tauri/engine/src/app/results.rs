@@ -45,12 +45,13 @@ impl Results {
         let by_light: Vec<_> = Layer::ALL.into_iter().filter(light_fails).collect();
         let status_fails = match status.attention() {
             Attention::Broken => true,
-            Attention::AtRisk => strict,
+            // A warning that no light shows did not fail release 0.1.0 either.
+            Attention::AtRisk => strict && status.upstream_refusal().is_some(),
             // A layer that was left out on purpose fails nothing.
-            Attention::Unproven => strict && (status.has(Code::NeedsApproval) || self.awaits_probe(status)),
+            Attention::Unproven => strict && self.awaits_probe(status),
             Attention::Proven | Attention::Off => false,
         };
-        if status_fails && by_light.is_empty() {
+        if (status_fails || strict && status.has(Code::NeedsApproval)) && by_light.is_empty() {
             return vec![status.decisive().and_then(|finding| finding.layer).unwrap_or(Layer::Launch)];
         }
         by_light
