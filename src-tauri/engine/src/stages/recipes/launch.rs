@@ -24,6 +24,8 @@ pub(super) struct Launch<'a> {
     distance: Distance,
     /// An interpreter or a package runner starts the server, so it is no shell script that could set a PATH.
     pub interpreted: bool,
+    /// The client answers `roots/list`, and a server of files takes that in place of its arguments.
+    pub has_root: bool,
     through_npm: bool,
 }
 
@@ -43,6 +45,7 @@ impl<'a> Launch<'a> {
             process,
             distance: line.as_ref().map_or(Distance::OtherSystem, |line| line.distance),
             interpreted: launcher.is_some_and(|step| matches!(step.kind, Kind::Runner(_) | Kind::Interpreter)),
+            has_root: plan.capabilities.root.is_some(),
             through_npm: steps.iter().any(is_npm),
         }
     }

@@ -11,6 +11,8 @@ enum Source<'a> {
     Setting(&'a str),
     /// The first argument that is a folder.
     Folder,
+    /// The same, unless the client gives the server a root instead.
+    ServedFolder,
     /// The Git work tree that the server starts in.
     Repository,
 }
@@ -21,6 +23,7 @@ impl<'a> Source<'a> {
         match text {
             "" => None,
             "folder" => Some(Self::Folder),
+            "served-folder" => Some(Self::ServedFolder),
             "repository" => Some(Self::Repository),
             _ => (text.starts_with('-') || is_variable(text)).then_some(Self::Setting(text)),
         }
@@ -29,7 +32,8 @@ impl<'a> Source<'a> {
     fn read(&self, line: &Launch<'_>) -> Option<String> {
         let folder = match self {
             Self::Setting(name) => return line.setting(name).map(str::to_owned),
-            Self::Folder => {
+            Self::ServedFolder if line.has_root => None,
+            Self::Folder | Self::ServedFolder => {
                 let cwd = line.local_folder()?;
                 line.server_args().iter().map(|arg| cwd.join(arg)).find(|path| path.is_dir())
             }
