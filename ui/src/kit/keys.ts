@@ -3,7 +3,6 @@ const ITEMS_A_PAGE = 8;
 /** WebKit ends a composition before it sends the Enter that confirmed it, which then has this key code. */
 const COMPOSING = 229;
 
-// eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else marks that Enter
 export const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === COMPOSING;
 
 /** The item that an arrow, Page, Home or End key moves to. Any other key gives `undefined` and is left alone. */

@@ -67,6 +67,7 @@ pub(super) struct Supervisor {
     listed: HashMap<String, Listed>,
     health: Option<Arc<Health>>,
     is_outdated: bool,
+    needs_survey: bool,
     /// The ids of the scheduled probes that have ended since the state was derived.
     ended: HashSet<String>,
 }
@@ -83,6 +84,7 @@ impl Supervisor {
             listed: HashMap::new(),
             health: None,
             is_outdated: true,
+            needs_survey: false,
             ended: HashSet::new(),
             engine,
             options,
@@ -127,7 +129,8 @@ impl Supervisor {
             health = self.derive(now, &mut turn);
         }
         // A survey may forbid what the last one allowed.
-        if !turn.needs_survey && !health.settings.paused {
+        turn.needs_survey = self.needs_survey;
+        if !self.needs_survey && !health.settings.paused {
             turn.batches = self.take_due_batches(duty, now);
         }
         turn.notices = self.take_notices(&health.settings, now);
@@ -139,7 +142,7 @@ impl Supervisor {
         let health = Arc::new(self.engine.health(&self.survey, now));
         let earlier = self.health.replace(health.clone());
         turn.looks_different = true;
-        turn.needs_survey =
+        self.needs_survey =
             health.settings != self.settings || health.statuses.iter().any(|it| has_new_choices(&health, it));
         turn.probed_elsewhere.extend(self.probed_elsewhere(&health, earlier.as_deref()));
 
