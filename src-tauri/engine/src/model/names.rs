@@ -54,6 +54,17 @@ fn without_extension(mut name: String, extensions: &[&str]) -> String {
     name
 }
 
+/// A server's or a tool's name as clients give it to a model, which allows only letters, digits, `_` and `-`.
+pub(crate) fn model_name(name: &str) -> String {
+    let is_allowed = |unit: &u8| unit.is_ascii_alphanumeric() || *unit == b'-';
+    name.encode_utf16().map(|unit| u8::try_from(unit).ok().filter(is_allowed).map_or('_', char::from)).collect()
+}
+
+/// `*` in the pattern stands for any text, and `?` for one character.
+pub(crate) fn fits_wildcards(pattern: &str, text: &str) -> bool {
+    wildmatch::WildMatch::new(pattern).matches(text)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -71,15 +82,4 @@ mod tests {
         assert_eq!(commands.map(program_name), ["python", "python", "npx", "npx-cli", "web3", "a.b"]);
         assert_eq!(program_stem("lib/npx-cli.js"), "npx-cli.js");
     }
-}
-
-/// A server's or a tool's name as clients give it to a model, which allows only letters, digits, `_` and `-`.
-pub(crate) fn model_name(name: &str) -> String {
-    let is_allowed = |unit: &u8| unit.is_ascii_alphanumeric() || *unit == b'-';
-    name.encode_utf16().map(|unit| u8::try_from(unit).ok().filter(is_allowed).map_or('_', char::from)).collect()
-}
-
-/// `*` in the pattern stands for any text, and `?` for one character.
-pub(crate) fn fits_wildcards(pattern: &str, text: &str) -> bool {
-    wildmatch::WildMatch::new(pattern).matches(text)
 }

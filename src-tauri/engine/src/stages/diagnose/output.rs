@@ -78,8 +78,8 @@ fn is_shrugged_off(lower: &str) -> bool {
 fn is_mild(lower: &str) -> bool {
     const GRAVE: &[&str] = &["error", "err", "fatal", "critical", "failed", "cannot", "could", "unable"];
     let level = words(lower).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).take(5).find(|word| {
-        GRAVE.contains(&word)
-            || ["warn", "info", "debug", "notice", "hint", "note"].contains(&word)
+        GRAVE.contains(word)
+            || ["warn", "info", "debug", "notice", "hint", "note"].contains(word)
             || word.ends_with("warning")
     });
     level.is_some_and(|level| !GRAVE.contains(&level)) || lower.starts_with("警告")

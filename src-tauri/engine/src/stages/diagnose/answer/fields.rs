@@ -249,16 +249,16 @@ impl<'a> Object<'a> {
                 return match value {
                     Value::Object(_) => Object::new(value).read_as_part(depth + 1),
                     Value::String(_) if is_hollow && ["warning", "note", "notice"].contains(&key) => {
-                        read(value, depth + 1).as_a_part()
+                        read(value, depth + 1).into_part()
                     }
                     _ => Reading::Empty,
                 };
             }
             match key {
-                "message" | "msg" | "detail" | "reason" if is_document => read(value, depth + 1).as_a_part(),
+                "message" | "msg" | "detail" | "reason" if is_document => read(value, depth + 1).into_part(),
                 _ if is_document && value.is_string() => Reading::Data,
                 "stderr" if has_output => Reading::Data,
-                _ if self.foreign_fields() >= 2 => read(value, depth + 1).as_a_part(),
+                _ if self.foreign_fields() >= 2 => read(value, depth + 1).into_part(),
                 _ => read(value, depth + 1),
             }
         };

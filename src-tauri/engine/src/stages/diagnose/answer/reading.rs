@@ -30,7 +30,7 @@ impl Reading {
     }
 
     /// As one part of a larger answer, where an error may be about something else.
-    pub fn as_a_part(self) -> Self {
+    pub fn into_part(self) -> Self {
         match self {
             Self::Error(text) => Self::doubting(&text),
             _ => Self::Data,
