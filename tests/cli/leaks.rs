@@ -182,7 +182,7 @@ proptest! {
 #[test]
 fn a_good_answer_is_kept_nowhere_even_if_it_was_logged_or_is_not_as_expected() {
     let sandbox = Sandbox::new();
-    let diary = "Dear diary, the interview is on Monday at 10";
+    let diary = "Dear diary, the interview is on Monday";
     let answer = json!({ "text": diary, "stderr": format!("answering {diary}\n") });
     sandbox.register(json!({ "s": sandbox.server("s", json!({ "stderr": "listening\n", "answer": answer })) }));
     let checks: [(&[&str], &str); 3] = [
