@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use sysinfo::System;
+
+use counters::Counters;
 
 /// A probe that ends sooner is never blamed for its time, and so pays nothing for this.
 const BEGIN_AFTER: Duration = Duration::from_millis(100);
@@ -11,8 +12,7 @@ const SATURATED_PERCENT: f32 = 95.0;
 
 #[derive(Default)]
 pub(super) struct LoadMeter {
-    /// Holds the processors' counters from the start.
-    system: Mutex<Option<System>>,
+    at_start: Mutex<Option<Counters>>,
     is_saturated: Mutex<Option<bool>>,
 }
 
@@ -22,20 +22,65 @@ impl LoadMeter {
         if let Ok(result) = tokio::time::timeout(BEGIN_AFTER, &mut work).await {
             return result;
         }
-        match System::new() {
-            Ok(system) => self.system.lock().insert(system).refresh_cpu_usage(),
-            Err(fault) => tracing::warn!(%fault, "the machine's load cannot be measured"),
-        }
+        *self.at_start.lock() = Counters::read();
         work.await
     }
 
     /// From the start until this is first asked.
     pub fn was_saturated(&self) -> bool {
         *self.is_saturated.lock().get_or_insert_with(|| {
-            self.system.lock().take().is_some_and(|mut system| {
-                system.refresh_cpu_usage();
-                system.global_cpu_usage() >= SATURATED_PERCENT
-            })
+            let busy = self.at_start.lock().take().and_then(Counters::busy_percent_since);
+            busy.is_some_and(|percent| percent >= SATURATED_PERCENT)
         })
+    }
+}
+
+#[cfg(unix)]
+mod counters {
+    use sysinfo::System;
+
+    pub struct Counters(System);
+
+    impl Counters {
+        pub fn read() -> Option<Self> {
+            let mut system =
+                System::new().inspect_err(|fault| tracing::warn!(%fault, "the load cannot be measured")).ok()?;
+            system.refresh_cpu_usage();
+            Some(Self(system))
+        }
+
+        pub fn busy_percent_since(mut self) -> Option<f32> {
+            self.0.refresh_cpu_usage();
+            Some(self.0.global_cpu_usage())
+        }
+    }
+}
+
+/// `sysinfo` would open the performance counters, which ends the program under Wine.
+#[cfg(windows)]
+mod counters {
+    use windows_sys::Win32::Foundation::FILETIME;
+    use windows_sys::Win32::System::Threading::GetSystemTimes;
+
+    pub struct Counters {
+        idle: u64,
+        total: u64,
+    }
+
+    impl Counters {
+        pub fn read() -> Option<Self> {
+            let [mut idle, mut kernel, mut user] = [FILETIME::default(); 3];
+            // SAFETY: each pointer is to a `FILETIME` that outlives the call.
+            let was_read = unsafe { GetSystemTimes(&mut idle, &mut kernel, &mut user) } != 0;
+            let ticks = |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
+            // The kernel's time includes the idle time.
+            was_read.then(|| Self { idle: ticks(idle), total: ticks(kernel) + ticks(user) })
+        }
+
+        pub fn busy_percent_since(self) -> Option<f32> {
+            let now = Self::read()?;
+            let (idle, total) = (now.idle.saturating_sub(self.idle), now.total.saturating_sub(self.total));
+            (total > 0).then(|| 100.0 * (1.0 - idle as f32 / total as f32))
+        }
     }
 }
