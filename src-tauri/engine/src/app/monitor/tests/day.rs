@@ -12,6 +12,7 @@ fn launches_in(world: &mut World, length: TimeDelta) -> u32 {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "nothing here depends on the system, and simulated hours take minutes under Wine")]
 fn a_day_with_twenty_steady_servers_costs_a_quarter_and_a_changed_program_is_red_in_two_minutes() {
     let names: Vec<String> = (0..20).map(|number| format!("s{number}")).collect();
     let mut world = World::with(&names.iter().map(String::as_str).collect::<Vec<_>>());
@@ -28,6 +29,7 @@ fn a_day_with_twenty_steady_servers_costs_a_quarter_and_a_changed_program_is_red
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "nothing here depends on the system, and simulated hours take minutes under Wine")]
 fn after_a_failure_a_steady_server_is_probed_often_again() {
     let mut world = World::with(&["shop"]);
     world.wait(TimeDelta::hours(6));
@@ -42,6 +44,7 @@ fn after_a_failure_a_steady_server_is_probed_often_again() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "nothing here depends on the system, and simulated hours take minutes under Wine")]
 fn an_interval_that_the_user_chose_holds_for_a_steady_server_and_on_battery() {
     let mut world = World::with(&["shop"]);
     world.change_settings(|settings| settings.keeps_interval = true);
@@ -51,6 +54,7 @@ fn an_interval_that_the_user_chose_holds_for_a_steady_server_and_on_battery() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "nothing here depends on the system, and simulated hours take minutes under Wine")]
 fn on_battery_it_probes_half_as_often() {
     let mut world = World::with(&["shop"]);
     world.supervisor.schedule.pace.on_battery = true;

@@ -221,6 +221,7 @@ impl Model {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "nothing here depends on the system, and simulated hours take minutes under Wine")]
 fn no_light_outlives_its_evidence_and_each_outage_is_told_exactly_once() {
     let config = Config { cases: 24, max_shrink_iters: 100, failure_persistence: None, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
