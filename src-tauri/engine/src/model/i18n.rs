@@ -154,9 +154,8 @@ mod tests {
     use super::*;
     use crate::model::Code;
 
-    /// Each message and attribute, with the parameters that it uses.
-    fn inventory(language: Language) -> BTreeMap<String, BTreeSet<String>> {
-        let parameter = Regex::new(r#"VariableReference \{ id: Identifier \{ name: "([^"]+)""#).unwrap();
+    /// Each message and attribute, with its syntax tree as text.
+    fn patterns(language: Language) -> BTreeMap<String, String> {
         let mut found = BTreeMap::new();
         for source in language.sources() {
             let resource = fluent_syntax::parser::parse(*source).map_err(|(_, faults)| faults).unwrap();
@@ -166,13 +165,19 @@ mod tests {
                 let attributes =
                     message.attributes.into_iter().map(|each| (format!("{id}.{}", each.id.name), each.value));
                 for (key, pattern) in attributes.chain(message.value.map(|value| (id.to_owned(), value))) {
-                    let used =
-                        parameter.captures_iter(&format!("{pattern:?}")).map(|found| found[1].to_owned()).collect();
-                    assert!(found.insert(key.clone(), used).is_none(), "{key} is defined twice in {language}");
+                    let earlier = found.insert(key.clone(), format!("{pattern:?}"));
+                    assert!(earlier.is_none(), "{key} is defined twice in {language}");
                 }
             }
         }
         found
+    }
+
+    /// Each message and attribute, with the parameters that it uses.
+    fn inventory(language: Language) -> BTreeMap<String, BTreeSet<String>> {
+        let parameter = Regex::new(r#"VariableReference \{ id: Identifier \{ name: "([^"]+)""#).unwrap();
+        let used = |pattern: &str| parameter.captures_iter(pattern).map(|found| found[1].to_owned()).collect();
+        patterns(language).into_iter().map(|(id, pattern)| (id, used(&pattern))).collect()
     }
 
     fn rust_sources(folder: &Path) -> String {
@@ -225,6 +230,20 @@ mod tests {
         let finding = crate::model::RawFinding::note(crate::model::cause::NoSafeCall::Plain).spelled();
         let remedy = |frontend| Language::English.wording_in(frontend, &finding).remedy.unwrap();
         assert!(remedy(Frontend::Terminal).contains("--call") && remedy(Frontend::Desktop).contains("Choose a call"));
+    }
+
+    #[test]
+    fn no_remedy_sends_a_user_of_the_window_to_a_command_that_has_a_button() {
+        let messages = patterns(Language::English);
+        let command = Regex::new("`trilight (check|fix|prove|login|approve|accept|set)").unwrap();
+        let is_of_a_finding =
+            |cause: &&str| Code::ALL.iter().any(|code| cause.split("--").next() == Some(&code.to_string()));
+        let with_a_command = messages.iter().filter(|(_, pattern)| command.is_match(pattern));
+        let causes = with_a_command.filter_map(|(id, _)| id.strip_suffix(".remedy")).filter(is_of_a_finding);
+        let (reworded, left): (Vec<_>, Vec<_>) =
+            causes.partition(|cause| messages.contains_key(&format!("in-window.{cause}")));
+        assert!(reworded.contains(&"windows-shim"));
+        assert_eq!(left, Vec::<&str>::new());
     }
 
     #[test]
