@@ -18,6 +18,8 @@ use crate::{commands, native, notifications, page, relay, tray, window};
 
 /// At login, the panel that holds the tray may start this many seconds after Trilight.
 const TRAY_WAIT_SECONDS: u32 = 10;
+/// How long a step that is under way, such as a write to the store, may hold up the exit.
+const EXIT_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -32,6 +34,9 @@ pub fn run(machine: Machine, options: Options) -> Result<ExitCode, Failure> {
     }
     let demo = options.demo.then(|| Demo::beside(&machine)).transpose()?;
     let machine = demo.as_ref().map_or(machine, |demo| demo.machine.clone());
+
+    let runtime = tokio::runtime::Runtime::new().map_err(tauri::Error::Io)?;
+    tauri::async_runtime::set(runtime.handle().clone());
 
     let mut context = tauri::generate_context!(assets = page::Page);
     // So that TRILIGHT_HOME also moves the web view's files and the window's size.
@@ -67,6 +72,8 @@ pub fn run(machine: Machine, options: Options) -> Result<ExitCode, Failure> {
         RunEvent::Reopen { .. } => window::show(app),
         _ => {}
     });
+    // A monitor that still ran would make a new store where the demo's folder has just been removed.
+    runtime.shutdown_timeout(EXIT_WAIT);
     Ok(ExitCode::from(u8::try_from(code).unwrap_or(2)))
 }
 
