@@ -85,7 +85,7 @@ test("a call is chosen, tried and saved", async (t) => {
   });
   const calls = () => desktop.events("billing", "tools/call").map(({ params }) => [params.name, params.arguments]);
   await app.lights("billing", "pass", "pass", "unproven");
-  await app.sees("Choose a harmless call, and Trilight will make it", "main");
+  await app.sees("Click “Choose a call” and pick a harmless one", "main");
   await app.click("Choose a call");
 
   await t.test("a tool that is not read-only needs a yes in a native dialog, which Enter is not", async () => {

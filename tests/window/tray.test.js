@@ -71,7 +71,7 @@ test("an edit during Probe now gives the new entry's result", async (t) => {
   await app.lights("slow", "pass", "pass", "pass");
   desktop.scripted("slow", { mute: true });
   await app.click("Probe now");
-  await until("the second launch", () => desktop.events("slow", "start").length > 1);
+  await until("the launch that hangs", () => desktop.events("slow", "start").length > 0);
 
   desktop.write(".claude.json", { mcpServers: { slow: desktop.scripted("edited", BROKEN) } });
   await app.idle();

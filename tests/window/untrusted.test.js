@@ -6,7 +6,10 @@ const HOSTILE = `</text><img class="planted" src=x onerror="document.title='owne
 
 test("what a server or a config says stays text", async (t) => {
   const desktop = await scratchDesktop(t);
-  const inputSchema = { type: "object", properties: { [HOSTILE]: { description: HOSTILE, enum: [HOSTILE] }, odd: 7 } };
+  const inputSchema = {
+    type: "object",
+    properties: { [HOSTILE]: { description: HOSTILE, enum: [HOSTILE] }, odd: { type: 7 } },
+  };
   const annotations = { readOnlyHint: true, openWorldHint: false };
   const tools = [tool("get_status", { description: HOSTILE, inputSchema, annotations }), tool(HOSTILE)];
   const script = { tools, stderr: `${HOSTILE}\n`, answer: { text: `spawn x ENOENT ${HOSTILE}`, isError: true } };
