@@ -42,7 +42,7 @@ test("the evidence discloses the observer, and a setting turns it off", async (t
   await app.click("Settings");
   await app.click("Observe what a server does during the call");
   await app.audit("observer-setting");
-  await app.click("Close");
+  await app.closeDialog();
   await app.click("Probe now");
   await app.sees("Turned off in the settings", "main");
 });

@@ -47,7 +47,7 @@ test("settings", async (t) => {
     await app.evaluate(click, await app.find("button", "Remove"), 2);
     await app.idle();
     assert.match(await cli(desktop, "settings"), /cut\.json/);
-    await app.click("Close");
+    await app.closeDialog();
   });
 
   await t.test("Esc closes the bundle's preview after a click in it", async () => {

@@ -1,21 +1,23 @@
 // Every view passes axe-core and fits, in both themes, in both languages and in the smallest window.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { FluentBundle, FluentResource } from "@fluent/bundle";
 import { Key } from "selenium-webdriver";
-import { App, monitoring, PROGRAM, scratchDesktop, tool } from "./kit/index.js";
+import { App, monitoring, PROGRAM, scratchDesktop, tool, transcribedCall } from "./kit/index.js";
 
 const SAMPLE_FLAG = "--sample-server";
+const DAY_MS = 86_400_000;
 const TABS = ["tools", "evidence", "launch", "changes", "checklist", "schedule", "timing"];
 
 function wordsIn(language) {
   const bundle = new FluentBundle(language);
-  const file = join(import.meta.dirname, `../../src-tauri/engine/locales/${language}/window.ftl`);
-  bundle.addResource(new FluentResource(readFileSync(file, "utf8")));
+  const folder = join(import.meta.dirname, "../../src-tauri/engine/locales", language);
+  for (const file of readdirSync(folder))
+    bundle.addResource(new FluentResource(readFileSync(join(folder, file), "utf8")));
   return (id, attribute) => {
-    const message = bundle.getMessage(`window-${id}`);
+    const message = bundle.getMessage(`window-${id}`) ?? bundle.getMessage(id);
     return bundle.formatPattern(attribute ? message.attributes[attribute] : message.value);
   };
 }
@@ -42,6 +44,27 @@ function furnish(desktop) {
   desktop.write(".config/Claude/claude_desktop_config.json", '{\n  "mcpServers": {},\n}\n');
 }
 
+/** In place of those, servers that wait for the user: for a yes, a sign-in or an approval. */
+async function refurnish(desktop) {
+  const mcpServers = {
+    shop: desktop.scripted("shop", { tools: [tool("list_orders"), tool("whoami")] }),
+    tracker: { type: "http", url: `${await desktop.guarded("tracker")}/mcp` },
+    printer: desktop.scripted("printer", { tools: [tool("print"), tool("cancel")] }),
+    bridge: desktop.scripted("bridge", {
+      tools: ["start_debug", "execute_command", "stop_debug"].map((name) => tool(name)),
+      answer: { text: "No active debug session.", isError: true },
+    }),
+  };
+  const calls = [
+    transcribedCall("printer", "print", 40 * DAY_MS, '{"job":1}'),
+    transcribedCall("printer", "print", 0, "spawn lpr ENOENT"),
+  ];
+  desktop.write(".claude/projects/-printer/s.jsonl", calls.join(""));
+  desktop.write("site/.mcp.json", { mcpServers: { preview: desktop.scripted("preview") } });
+  desktop.write(".claude.json", { mcpServers, projects: { [join(desktop.home, "site")]: {} } });
+  desktop.write(".config/Claude/claude_desktop_config.json", {});
+}
+
 const SIZES = [
   [1180, 760],
   [800, 560],
@@ -62,7 +85,7 @@ for (const [theme, language, width, height] of LOOKS) {
       await app.click(say(name));
       await ready();
       await audit(name);
-      await app.click(say("close"));
+      await app.closeDialog(say("close"));
     };
     await app.resize(width, height);
     assert.equal(await app.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches), theme === "dark");
@@ -102,6 +125,33 @@ for (const [theme, language, width, height] of LOOKS) {
     await app.click("", "nav button");
     await app.find("button", say("review-fix"));
     await audit("faulty-file");
+
+    await refurnish(desktop);
+    await app.lights("shop", "pass", "pass", "unproven");
+    await app.select("shop");
+    await app.find("button", say("prove-review"));
+    await audit("offer");
+    await dialog("prove-review", () => app.find("select"));
+    await app.select("tracker");
+    await app.find("button", say("sign-in"));
+    await audit("sign-in");
+    await app.select("preview");
+    await app.find("button", say("approve"));
+    await audit("approval");
+    await app.select("bridge");
+    await dialog("deep-title", () => app.find("ol"));
+    await dialog("usage", async () => {
+      await app.click(say("transcripts"));
+      await app.find("summary");
+    });
+    await app.select("printer");
+    await app.click(say("real-calls", "failures"));
+    await audit("real-calls");
+    desktop.scripted("shop", { tools: [tool("list_orders", { description: "Lists orders" })] });
+    await app.select("shop");
+    await app.click(say("probe-now"));
+    await app.find("button", say("accept-tools"));
+    await audit("changed-tools");
   });
 }
 

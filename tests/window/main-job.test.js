@@ -117,4 +117,12 @@ test("the main job, on published servers", async (t) => {
     await app.click("Changes");
     await app.sees("PATH", '[role="tabpanel"]');
   });
+
+  await t.test("an edit that breaks it again is shown as what changed since it last worked, once", async () => {
+    delete mcpServers.codex.env;
+    desktop.write(".claude.json", { mcpServers });
+    await app.lights("codex", "pass", "pass", "fail");
+    await app.sees(/^What changed since it last worked(?![^]*since it last worked)[^]*PATH/, '[role="tabpanel"]');
+    await app.audit("since-it-worked");
+  });
 });

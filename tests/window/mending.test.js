@@ -23,7 +23,7 @@ test("a repair is reviewed, applied and undone", async (t) => {
   await app.click("Apply");
   await app.sees("As read back from the file");
   assert.equal(desktop.read(".claude.json"), original.replace('"notes-server"', JSON.stringify(program)));
-  await app.click("Close");
+  await app.closeDialog();
   await app.lights("notes", "pass", "pass", "pass");
 
   await app.click("Undo");
@@ -37,7 +37,7 @@ test("a repair is reviewed, applied and undone", async (t) => {
   assert.ok(desktop.read(".claude.json").includes(program));
   await app.click("Take it back");
   await app.sees("Took back the repair", "dialog");
-  await app.click("Close");
+  await app.closeDialog();
   await app.lights("notes", "fail", "skipped", "skipped");
   assert.equal(desktop.read(".claude.json"), edited(original));
 });
@@ -140,7 +140,7 @@ test("a project that is added waits for approval, and again after a change", asy
   await app.click("Add a project");
   await desktop.answer("Add a project folder", ["Return"], join(desktop.home, "shop"));
   await app.sees("/shop", "dialog code");
-  await app.click("Close");
+  await app.closeDialog();
 
   await app.select("shop");
   await app.sees(/waits for your approval[^]*shop\.json/, "main");

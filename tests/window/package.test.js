@@ -31,10 +31,10 @@ test("a server that npx fetches", async (t) => {
     await app.click("Review fix");
     await app.click("Apply");
     await app.sees("As read back from the file");
-    await app.click("Close");
+    await app.closeDialog();
     await app.click("Check for an update");
     await app.sees("This is the newest version", "dialog");
-    await app.click("Close");
+    await app.closeDialog();
 
     await registry.publish("1.1.0");
     await app.click("Check for an update");

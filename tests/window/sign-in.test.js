@@ -1,11 +1,8 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { monitoring, scratchDesktop, until } from "./kit/index.js";
-
-const GUARDED = join(import.meta.dirname, "../fixtures/protocol/oauth.cjs");
 
 /** GNOME Keyring, unlocked, on the scratch desktop's bus. */
 async function startSecretService(desktop) {
@@ -17,16 +14,10 @@ async function startSecretService(desktop) {
   await until("the login keyring", async () => (await desktop.run("dbus-send", ...ask)).includes("collection/login"));
 }
 
-async function startServer(desktop) {
-  const [, script] = desktop.scripted("tracker").args;
-  const server = desktop.spawn(process.execPath, [GUARDED, script], { stdio: ["ignore", "pipe", "inherit"] });
-  return `http://127.0.0.1:${String(await once(server.stdout, "data")).match(/\d+/)[0]}`;
-}
-
 test("a grey server is signed in to with one button, and its tokens stay in the keychain", async (t) => {
   const desktop = await scratchDesktop(t);
   await startSecretService(desktop);
-  const origin = await startServer(desktop);
+  const origin = await desktop.guarded("tracker");
   desktop.write("../bin/xdg-open", '#!/bin/sh\necho "$1" > "$HOME/opened"\n', 0o755);
   const app = await monitoring(desktop, { tracker: { type: "http", url: `${origin}/mcp` } });
   const keychain = () => desktop.run("secret-tool", "search", "--all", "service", "Trilight");

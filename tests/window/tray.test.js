@@ -37,7 +37,7 @@ test("one notification for a failure, which opens its server, and one for the re
   // Notices are at least one probe interval apart.
   await app.click("Settings");
   await app.retype("Launch and list tools every", "1");
-  await app.click("Close");
+  await app.closeDialog();
   await until("the recovery's notification", () => notifications.length > 1);
   assert.equal(notifications.length, 2);
 

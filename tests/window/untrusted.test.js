@@ -33,7 +33,7 @@ test("what a server or a config says stays text", async (t) => {
     await app.click("Try… get_status");
     await app.click("Try it");
     for (const selector of ["dialog h2", "dialog label", "dialog pre"]) await showsAsText(selector);
-    await app.click("Close");
+    await app.closeDialog();
     await app.click("Export bundle");
     const { text, matches } = await app.report(".planted, script");
     assert.deepEqual([text.includes('<img class="planted"'), matches], [true, 0]);

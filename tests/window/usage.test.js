@@ -2,23 +2,10 @@
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { test } from "node:test";
-import { App, scratchDesktop, tool, until } from "./kit/index.js";
+import { App, scratchDesktop, tool, transcribedCall, until } from "./kit/index.js";
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
-
-/** One call, as Claude Code writes it to a transcript. */
-function call(server, name, msAgo, text) {
-  const timestamp = new Date(Date.now() - msAgo).toISOString();
-  const id = `toolu_${server}_${timestamp}`;
-  const blocks = [
-    { type: "tool_use", id, name: `mcp__${server}__${name}`, input: {} },
-    { type: "tool_result", tool_use_id: id, content: text },
-  ];
-  return blocks
-    .map((block) => `${JSON.stringify({ timestamp, sessionId: "s", message: { content: [block] } })}\n`)
-    .join("");
-}
 
 test("real calls prove a server, turn its light, and show what is unused", async (t) => {
   const desktop = await scratchDesktop(t);
@@ -26,11 +13,11 @@ test("real calls prove a server, turn its light, and show what is unused", async
   desktop.write(".claude.json", { mcpServers: { shop: writer("shop"), attic: writer("attic") } });
   const good = '{"orders":[{"id":1}]}';
   const past = [40 * DAY, 9 * DAY, 9 * DAY - MINUTE, 2 * DAY, 12 * MINUTE].map((ago) =>
-    call("shop", "ship", ago, good),
+    transcribedCall("shop", "ship", ago, good),
   );
   const transcript = desktop.write(
     ".claude/projects/-shop/s.jsonl",
-    call("attic", "ship", 41 * DAY, good) + past.join(""),
+    transcribedCall("attic", "ship", 41 * DAY, good) + past.join(""),
   );
 
   const app = await App.open(desktop);
@@ -41,7 +28,7 @@ test("real calls prove a server, turn its light, and show what is unused", async
   await app.select("shop");
   await app.sees(/Claude Code called ship 1\d min ago/, "main");
 
-  appendFileSync(transcript, call("shop", "ship", 0, "spawn lpr ENOENT"));
+  appendFileSync(transcript, transcribedCall("shop", "ship", 0, "spawn lpr ENOENT"));
   await app.lights("shop", "pass", "pass", "fail");
   await app.sees("Claude Code made 5 calls in 30 days; 1 failed.", "main");
   await app.sees(/6 calls[^]*1 failed/, 'main div[role="img"]');
@@ -58,7 +45,7 @@ test("real calls prove a server, turn its light, and show what is unused", async
   await app.audit("usage");
 
   await app.click("Read transcripts for calls");
-  await app.click("Close");
+  await app.closeDialog();
   await app.lights("shop", "pass", "pass", "unproven");
   assert.deepEqual(await app.texts("main details pre"), []);
 });

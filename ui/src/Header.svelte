@@ -26,7 +26,9 @@
   <div class="bar">
     {#if watching}<Light state={ATTENTION_LIGHT[worst]} size={26} />{/if}
     <div class="grow">
-      <h1 class="clip" aria-live="polite">{watching ? headline : "Trilight"}</h1>
+      <h1 class="clip" aria-live="polite" title={watching ? headline : undefined}>
+        {watching ? headline : "Trilight"}
+      </h1>
       <p class="muted small clip">
         {watching ? [remainder, progress].filter(Boolean).join(" · ") : t("window-tagline")}
       </p>

@@ -67,6 +67,14 @@ export class App {
     });
   }
 
+  /** A dialog that changes its height moves its buttons, so one click may miss. */
+  async closeDialog(label = "Close") {
+    await until("the dialog to close", async () => {
+      if ((await this.texts("dialog[open]")).length === 0) return true;
+      await (await this.find("button", label)).click();
+    });
+  }
+
   async type(label, ...keys) {
     await (await this.find("input, textarea", label)).sendKeys(...keys);
   }

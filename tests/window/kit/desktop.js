@@ -9,6 +9,7 @@ import { Bus } from "./bus.js";
 import { until } from "./wait.js";
 
 export const SCRIPTED = join(import.meta.dirname, "../../fixtures/scripted-server.cjs");
+const GUARDED = join(import.meta.dirname, "../../fixtures/protocol/oauth.cjs");
 
 // No service folders, so that nothing of the real desktop can be activated.
 const busConfig = (socket) => `<busconfig><type>session</type><listen>unix:path=${socket}</listen>
@@ -95,6 +96,13 @@ export class Desktop {
   scripted(name, script = {}) {
     this.write(`servers/${name}.jsonl`, "");
     return { command: process.execPath, args: [SCRIPTED, this.write(`servers/${name}.json`, script)] };
+  }
+
+  /** Starts a scripted server that demands a sign-in, and gives its origin. */
+  async guarded(name) {
+    const [, script] = this.scripted(name).args;
+    const line = await this.#firstLine(process.execPath, [GUARDED, script]);
+    return `http://127.0.0.1:${line.match(/\d+/)[0]}`;
   }
 
   /** What has happened to a scripted server: its `start` events, or its requests of one method. */

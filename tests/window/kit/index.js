@@ -4,6 +4,7 @@ import { Desktop } from "./desktop.js";
 export { App, PROGRAM } from "./app.js";
 export { published } from "./published.js";
 export { Registry } from "./registry.js";
+export { transcribedCall } from "./transcript.js";
 export { until } from "./wait.js";
 
 /** A scratch desktop that ends with the test. */

@@ -1,6 +1,6 @@
 <!-- How the server's entry has changed, and what differs from when it last worked. -->
 <script lang="ts">
-  import type { Change, ConfigHistory } from "../engine/types";
+  import type { ConfigHistory } from "../engine/types";
   import Prose from "../kit/Prose.svelte";
   import { dateTime, t } from "../words.svelte";
   import Differences from "./Differences.svelte";
@@ -8,18 +8,17 @@
   let { history }: { history: ConfigHistory } = $props();
 </script>
 
-{#snippet described({ at, summary, differences }: Change)}
-  <p><time class="muted" datetime={at}>{dateTime(at)}</time> <Prose text={summary} /></p>
-  <Differences {differences} />
-{/snippet}
+{#snippet moment(at: string)}<time class="muted" datetime={at}>{dateTime(at)}</time>{/snippet}
 
 {#if history.since_it_worked}
-  <h3>{t("window-since-it-worked")}</h3>
-  {@render described(history.since_it_worked)}
+  {@const { at, summary, differences } = history.since_it_worked}
+  <h3>{summary} {@render moment(at)}</h3>
+  <Differences {differences} />
   <h3>{t("window-all-changes")}</h3>
 {/if}
-{#each history.changes as change, index (index)}
-  {@render described(change)}
+{#each history.changes as { at, summary, differences }, index (index)}
+  <p>{@render moment(at)} <Prose text={summary} /></p>
+  <Differences {differences} />
 {:else}
   <p class="muted">{t("window-no-changes")}</p>
 {/each}
@@ -27,5 +26,6 @@
 <style>
   time {
     margin-right: 6px;
+    font-weight: 400;
   }
 </style>

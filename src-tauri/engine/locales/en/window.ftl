@@ -198,7 +198,6 @@ window-inherited = { $count ->
        *[other] { $count } inherited variables
     }
 window-paste = Repeat this launch in a terminal
-window-since-it-worked = What changed since it last worked
 window-all-changes = Every change
 window-no-changes = No change to this entry has been seen.
 window-export-server = Export this server’s bundle…

@@ -177,7 +177,6 @@ window-launch =
 window-length = { $length } 文字
 window-inherited = 継承された環境変数 ({ $count } 件)
 window-paste = ターミナルで同じ起動を再現する
-window-since-it-worked = 最後に動作した時点からの変更
 window-all-changes = すべての変更
 window-no-changes = 登録の変更は記録されていません。
 window-export-server = このサーバーの診断バンドル…
