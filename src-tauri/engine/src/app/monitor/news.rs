@@ -1,6 +1,6 @@
 //! What the user has yet to be told: where the present state differs from what they last heard.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use super::entries::{file_of, is_readable};
@@ -52,7 +52,16 @@ impl Kind {
 /// Blocks.
 pub(super) fn gather(engine: &Engine, health: &Health) -> Vec<News> {
     let mut news = of_files(engine, health);
-    news.extend(health.watched().filter_map(|status| of_server(engine, health, status)));
+    let language = health.settings.language_on(&engine.machine);
+    // Two clients' copies of a server may find one outage an hour apart, since each has its own turn to call.
+    let outage = |status: &Status| {
+        let server = &status.server;
+        (server.name().to_owned(), engine.digest(server.target()), summary(status, language))
+    };
+    let is_told = |status: &&Status| health.record(status).schedule.told().is_some();
+    let told: HashSet<_> = health.watched().filter(is_told).map(outage).collect();
+    let is_known = |status: &Status| !is_told(&status) && told.contains(&outage(status));
+    news.extend(health.watched().filter_map(|status| of_server(engine, health, status).filter(|_| !is_known(status))));
     news
 }
 

@@ -83,6 +83,18 @@ fn a_restart_keeps_the_retry_after_a_first_failure() {
 }
 
 #[test]
+fn an_outage_that_two_clients_copies_find_an_hour_apart_is_told_once() {
+    let mut world = World::with(&["shared"]);
+    world.behave("shared", Behaviour::CallsFail);
+    world.register(CURSOR, "shared", json!({ "command": world.program("shared"), "env": { "REGION": "east" } }));
+    world.wait(minutes(150));
+    assert_eq!(world.titles(), ["shared is failing"]);
+    world.behave("shared", Behaviour::default());
+    world.wait(minutes(150));
+    assert_eq!(world.titles(), ["shared is failing", "shared works again"]);
+}
+
+#[test]
 fn one_server_in_two_clients_gives_one_notice_with_its_cause() {
     let mut world = World::with(&["shared"]);
     world.register(CURSOR, "shared", world.entry("shared"));
