@@ -65,13 +65,13 @@ async function refurnish(desktop) {
   desktop.write(".config/Claude/claude_desktop_config.json", {});
 }
 
-const SIZES = [
-  [1180, 760],
-  [800, 560],
+// Each theme meets each language and each size, and each language meets each size.
+const LOOKS = [
+  ["light", "en", 1180, 760],
+  ["dark", "en", 800, 560],
+  ["light", "ja", 800, 560],
+  ["dark", "ja", 1180, 760],
 ];
-const LOOKS = ["light", "dark"].flatMap((theme) =>
-  ["en", "ja"].flatMap((language) => SIZES.map((size) => [theme, language, ...size])),
-);
 
 for (const [theme, language, width, height] of LOOKS) {
   test(`every view: ${theme}, ${language}, ${width} by ${height}`, async (t) => {

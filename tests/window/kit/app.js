@@ -89,8 +89,12 @@ export class App {
     await select.findElement(By.css(`option[value="${value}"]`)).click();
   }
 
-  select(server) {
-    return this.click(server, '[role="option"]');
+  /** Rows move as results come in, so one click may miss. */
+  async select(server) {
+    await until(`"${server}" to be selected`, async () => {
+      await this.click(server, '[role="option"]');
+      return (await (await this.find('[role="option"]', server)).getAttribute("aria-selected")) === "true";
+    });
   }
 
   texts(selector) {

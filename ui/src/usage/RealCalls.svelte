@@ -16,7 +16,7 @@
 </script>
 
 <div class="row">
-  <h3 class="grow">{t("window-real-calls", { client: usage.client_title })}</h3>
+  <h3>{t("window-real-calls", { client: usage.client_title })}</h3>
   <p class="muted small">{usage.summary}</p>
 </div>
 {#if usage.count && chart.value}
@@ -44,6 +44,10 @@
 {/if}
 
 <style>
+  h3 {
+    flex: auto;
+  }
+
   li {
     gap: 4px;
     margin-top: 8px;
