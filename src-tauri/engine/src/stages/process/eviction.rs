@@ -4,7 +4,7 @@
 //! It reads words and not syntax, so that a command counts inside `if`, `trap`, `$(…)` or `xargs` too. A wrong yes
 //! only puts a probe off.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -24,6 +24,7 @@ const KILLERS: &[&str] = &["pkill", "killall", "taskkill", "stop-process", "kill
 /// With one of these, a `kill` is likely meant for a process that the script did not start.
 const FINDERS: &[&str] = &["pgrep", "pidof", "lsof", "ps", "netstat", "ss", "cat"];
 const SHELL_EXTENSIONS: &[&str] = &["sh", "bash", "zsh", "cmd", "bat", "ps1"];
+const PROGRAM_EXTENSIONS: &[&str] = &["js", "cjs", "mjs", "ts", "py"];
 const LARGEST_SCRIPT: u64 = 64 * 1024;
 const MOST_SCRIPTS: usize = 8;
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -147,12 +148,14 @@ fn with_scripts(plan: &ProcessPlan) -> String {
     let mut files: Vec<PathBuf> = plan.program().into_iter().collect();
     files.extend(plan.args.iter().map(|arg| plan.cwd.join(arg)));
     files.extend(scripts_named_in(&text, plan, &plan.cwd));
-    let mut read = Vec::new();
-    while let Some(file) = files.pop().filter(|_| read.len() < MOST_SCRIPTS) {
-        if let Some(script) = script_at(&file).filter(|_| !read.contains(&file)) {
+    let (mut tried, mut scripts) = (HashSet::new(), 0);
+    while let Some(file) = files.pop().filter(|_| scripts < MOST_SCRIPTS) {
+        if tried.insert(file.clone())
+            && let Some(script) = script_at(&file)
+        {
             files.extend(scripts_named_in(&script, plan, file.parent().unwrap_or(&plan.cwd)));
             text += &script;
-            read.push(file);
+            scripts += 1;
         }
     }
     text
@@ -161,9 +164,10 @@ fn with_scripts(plan: &ProcessPlan) -> String {
 /// Where each word would lead if it named a script. `beside` is the folder of the script that holds `text`.
 fn scripts_named_in(text: &str, plan: &ProcessPlan, beside: &Path) -> Vec<PathBuf> {
     let home = plan.env.get("HOME").or(plan.env.get("USERPROFILE")).unwrap_or_default();
-    let mut files = Vec::new();
+    let (mut files, mut programs) = (Vec::new(), HashSet::new());
     for words in commands_of(text) {
         let program = words.iter().find(|word| assignment(word).is_none() && !matches!(**word, "exec" | "call"));
+        let program = program.filter(|program| programs.insert(**program));
         files.extend(program.and_then(|program| plan.find(program)));
         for word in words.iter().filter(|word| word.contains(['/', '\\']) || is_shell_file(Path::new(word))) {
             let word = ["~", "$HOME", "${HOME}"]
@@ -184,14 +188,15 @@ fn is_shell_file(file: &Path) -> bool {
 /// A shell script, or a small program that starts a container by name. Any other may only offer `docker rm` as a tool.
 fn script_at(file: &Path) -> Option<String> {
     fs::metadata(file).ok().filter(|metadata| metadata.is_file() && metadata.len() <= LARGEST_SCRIPT)?;
-    let text = String::from_utf8_lossy(&fs::read(file).ok()?).into_owned();
+    let bytes = fs::read(file).ok()?;
+    let is_program = bytes.starts_with(b"#!")
+        || file.extension().is_some_and(|it| PROGRAM_EXTENSIONS.iter().any(|known| it == *known));
+    let text = (is_program || is_shell_file(file)).then(|| String::from_utf8_lossy(&bytes))?;
     let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
     if is_shell_file(file) || shebang.split_whitespace().any(|word| word.ends_with("sh")) {
         return Some(unquoted(&text) + "\n");
     }
-    let is_program = !shebang.is_empty()
-        || file.extension().is_some_and(|it| ["js", "cjs", "mjs", "ts", "py"].iter().any(|known| it == *known));
-    (is_program && text.contains("--name")).then(|| unquoted(&text).replace([',', '[', ']'], " ") + "\n")
+    text.contains("--name").then(|| unquoted(&text).replace([',', '[', ']'], " ") + "\n")
 }
 
 fn unquoted(text: &str) -> String {
