@@ -15,6 +15,8 @@ use crate::stages::observer::Observer;
 const ROUNDS: usize = 5;
 /// The cause of an error is often logged just after it, or passes through a launcher first.
 const LINGER_AFTER_ERROR: Duration = Duration::from_millis(60);
+/// A server takes up a root in the background, and may refuse a call that meets it halfway. A user's call never does.
+const WAIT_AFTER_ROOT: Duration = Duration::from_millis(100);
 const ATTEMPTS_SHOWN: usize = 20;
 const TERSE_BYTES: usize = 200;
 const MISSING_CAPABILITY: i64 = -32021;
@@ -26,6 +28,9 @@ pub(super) async fn make(
     tools: &[Value],
     observer: Option<&Observer>,
 ) -> Vec<CallEvidence> {
+    if session.gave_root {
+        tokio::time::sleep(WAIT_AFTER_ROOT).await;
+    }
     let mut calls = Vec::new();
     let mut failed = false;
     for (index, step) in plan.steps.iter().enumerate() {

@@ -31,6 +31,8 @@ pub(super) struct Session {
     pub revision: Option<String>,
     /// The server asked for something that only a person or a model can give.
     pub refused_input: bool,
+    /// The server asked for the client's roots, and was given one.
+    pub gave_root: bool,
     /// A request went unanswered, so the server may still be busy with it.
     pub stalled: bool,
     /// The method of each request so far. Its id is its place here, counted from 1.
@@ -50,8 +52,20 @@ pub(super) fn client_info() -> Value {
 impl Session {
     pub fn new(transport: Box<dyn Transport>, record: Recorder, plan: &LaunchPlan, wait: Duration) -> Self {
         let (capabilities, tolerance) = (plan.capabilities.clone(), plan.tolerance);
-        let (revision, refused_input, stalled, methods, unasked) = Default::default();
-        Self { transport, record, wait, capabilities, tolerance, revision, refused_input, stalled, methods, unasked }
+        let (revision, refused_input, gave_root, stalled, methods, unasked) = Default::default();
+        Self {
+            transport,
+            record,
+            wait,
+            capabilities,
+            tolerance,
+            revision,
+            refused_input,
+            gave_root,
+            stalled,
+            methods,
+            unasked,
+        }
     }
 
     pub fn is_modern(&self) -> bool {
@@ -196,6 +210,7 @@ impl Session {
     /// A server is never left waiting, whatever was declared. A question for the user is cancelled.
     async fn answer_server(&mut self, id: Value, method: &str) {
         self.refused_input |= matches!(method, "elicitation/create" | "sampling/createMessage");
+        self.gave_root |= method == "roots/list" && self.capabilities.root.is_some();
         let (key, value) = match method {
             "ping" => ("result", json!({})),
             "roots/list" => ("result", capabilities::roots(&self.capabilities)),
