@@ -6,14 +6,15 @@
   import Differences from "./Differences.svelte";
 
   let { history }: { history: ConfigHistory } = $props();
+
+  const since = $derived(history.since_it_worked);
 </script>
 
 {#snippet moment(at: string)}<time class="muted" datetime={at}>{dateTime(at)}</time>{/snippet}
 
-{#if history.since_it_worked}
-  {@const { at, summary, differences } = history.since_it_worked}
-  <h3>{summary} {@render moment(at)}</h3>
-  <Differences {differences} />
+{#if since}
+  <h3>{since.summary} {@render moment(since.at)}</h3>
+  <Differences differences={since.differences} />
   <h3>{t("window-all-changes")}</h3>
 {/if}
 {#each history.changes as { at, summary, differences }, index (index)}
