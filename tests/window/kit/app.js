@@ -69,6 +69,7 @@ export class App {
 
   /** A dialog that changes its height moves its buttons, so one click may miss. */
   async closeDialog(label = "Close") {
+    await this.find("button", label);
     await until("the dialog to close", async () => {
       if ((await this.texts("dialog[open]")).length === 0) return true;
       await (await this.find("button", label)).click();
